@@ -1,0 +1,40 @@
+// Rounding [-1, 1] to small integers: x is about (q + centre) / scale.
+#pragma once
+
+#include "common/avx2.hpp"
+
+namespace knob {
+constexpr int levels = 32;  // values that an input is rounded to
+}
+static_assert(knob::levels >= 2 && knob::levels <= 32, "a sum of eight values must fit a byte");
+
+namespace quantised {
+
+using avx2::load;
+using avx2::store;
+using avx2::Words;
+
+constexpr int lowest = -(knob::levels / 2), highest = lowest + knob::levels - 1;
+constexpr float scale = knob::levels / 2.0f;
+constexpr float centre = knob::levels % 2 == 0 ? 0.5f : 0.0f;
+
+// Eight values of q. The factor is a hair under `scale`, so that ±1 round inward and nothing needs clamping.
+INLINE __m256i quantise(__m256 x) {
+  return _mm256_cvtps_epi32(
+      _mm256_fmsub_ps(x, _mm256_set1_ps(scale * (1 - 0x1p-20f)), _mm256_set1_ps(centre)));
+}
+
+// Each half of the result holds four bytes from that half of q[0], then of q[1], and so on. Saturates.
+INLINE __m256i narrow(const __m256i (&q)[4]) {
+  return _mm256_packs_epi16(_mm256_packs_epi32(q[0], q[1]), _mm256_packs_epi32(q[2], q[3]));
+}
+
+// Expanding the sum of (qa + centre)(qb + centre) leaves the integer product and one offset each for the row
+// of A and the column of B. This is that offset, for n values of q that add up to `sum`.
+inline float offset(int n, std::int32_t sum) { return centre * (sum + centre * n / 2); }
+
+INLINE __m256 dequantise(__m256i product, float row_offset, const float* column_offsets) {
+  return (_mm256_cvtepi32_ps(product) + row_offset + _mm256_load_ps(column_offsets)) * (1 / (scale * scale));
+}
+
+}  // namespace quantised

@@ -1,0 +1,77 @@
+// Strassen's identities as a table, and where the operands and products of the two outer levels live.
+#pragma once
+
+#include "common/quantised/levels.hpp"
+
+namespace knob {
+constexpr bool streaming = true;  // write planes and C past the cache
+}
+
+namespace quantised {
+
+// Two quadrants, numbered row by row: first + sign · second. With sign 0 the first stands alone.
+struct Pair {
+  int first, second, sign;
+  constexpr int terms() const { return sign == 0 ? 1 : 2; }
+};
+
+// a · b is added to c.first and, times c.sign, to c.second.
+struct Rule {
+  Pair a, b, c;
+};
+
+// The classic form: an operand has two terms at most. In Winograd's it has four, and would outgrow a byte.
+constexpr Rule rules[7] = {
+    {{0, 3, +1}, {0, 3, +1}, {0, 3, +1}}, {{2, 3, +1}, {0, 0, 0}, {2, 3, -1}},
+    {{0, 0, 0}, {1, 3, -1}, {1, 3, +1}},  {{3, 3, 0}, {2, 0, -1}, {0, 2, +1}},
+    {{0, 1, +1}, {3, 3, 0}, {1, 0, -1}},  {{2, 0, -1}, {0, 1, +1}, {3, 3, 0}},
+    {{1, 3, -1}, {2, 3, +1}, {0, 0, 0}},
+};
+
+INLINE __m256i signed_sum(const void* first, const void* second, __m256i signs) {
+  return _mm256_add_epi8(load(first), _mm256_sign_epi8(load(second), signs));
+}
+
+INLINE void store_for_later(void* to, __m256i v) {
+  if constexpr (knob::streaming)
+    _mm256_stream_si256(static_cast<__m256i*>(to), v);
+  else
+    store(to, v);
+}
+
+// The integers modulo 2^16 or 2^32, a vector at a time.
+template <class Sum>
+struct Ring {
+  static constexpr bool wide = sizeof(Sum) == 4;
+  static constexpr int lanes = 32 / sizeof(Sum);
+  static INLINE __m256i add(__m256i x, __m256i y) {
+    return wide ? _mm256_add_epi32(x, y) : _mm256_add_epi16(x, y);
+  }
+  static INLINE __m256i sub(__m256i x, __m256i y) {
+    return wide ? _mm256_sub_epi32(x, y) : _mm256_sub_epi16(x, y);
+  }
+  static INLINE __m256i times(__m256i x, int y) {
+    return wide ? _mm256_mullo_epi32(x, _mm256_set1_epi32(y)) : _mm256_mullo_epi16(x, _mm256_set1_epi16(y));
+  }
+};
+
+constexpr int largest_size = 4096, plane_count = 49;
+
+// Two levels turn the product into 49 products of planes of size N / 4. All planes are row-major; a row of
+// a B plane is four rows of the matrix, interleaved byte by byte as the multiplier reads them.
+//
+// Product p overwrites the operands of product p - 1, which are finished with and still in the cache.
+template <class Sum>
+class Planes {
+ public:
+  static std::int8_t* a(int p) { return slots[p + 1]; }
+  static std::int8_t* b(int p) { return slots[p + 1] + area; }
+  static Sum* product(int p) { return reinterpret_cast<Sum*>(slots[p]); }
+
+ private:
+  static constexpr int area = largest_size * largest_size / 16;
+  static constexpr int stagger = 384;  // keeps the same row of different planes in different cache sets
+  alignas(4096) static inline std::int8_t slots[plane_count + 1][area * sizeof(Sum) + stagger];
+};
+
+}  // namespace quantised
