@@ -1,0 +1,60 @@
+// A command is one file in cli/commands/. It declares its arguments, and runs a workflow that returns a
+// value. Printing comes after, as text or as JSON.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "cli/workspace.hpp"
+#include "support/json.hpp"
+
+namespace pond {
+
+enum class ExitCode { done = 0, found_fault = 1, bad_input = 2, tool_failed = 3, interrupted = 130 };
+
+struct Outcome {
+  std::function<std::string()> text;
+  std::function<Json()> json;
+  ExitCode code = ExitCode::done;
+};
+
+// The outcome that shows `value` through one of two functions.
+template <class Value>
+Outcome present(Value value, auto to_text, auto to_json, ExitCode code = ExitCode::done) {
+  const auto shared = std::make_shared<const Value>(std::move(value));
+  return {[=] { return to_text(*shared); }, [=] { return to_json(*shared); }, code};
+}
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  virtual void declare(Options& options) = 0;
+  virtual Outcome run(Workspace& workspace) = 0;
+};
+
+// The headings of `pond --help`, in order.
+enum class Group { build, measure, history, online, setup };
+
+struct CommandInfo {
+  const char* name;
+  Group group;
+  const char* summary;
+  const char* example;
+  std::unique_ptr<Command> (*make)() = nullptr;
+};
+
+std::vector<CommandInfo>& all_commands();
+
+// A command's file holds one of these, so that adding a command touches no other file.
+template <class Type>
+struct Registration {
+  explicit Registration(CommandInfo info) {
+    info.make = []() -> std::unique_ptr<Command> { return std::make_unique<Type>(); };
+    all_commands().push_back(info);
+  }
+};
+
+}  // namespace pond

@@ -1,0 +1,31 @@
+// From a SRC on the command line to a Source.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "cli/workspace.hpp"
+#include "model/source.hpp"
+
+namespace pond {
+
+// The options of every command that takes a SRC.
+struct SourceOptions {
+  std::string problem;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;
+  std::string profile;
+  std::string language;
+
+  void declare(Options& options);
+};
+
+// `spec` is a file, PROBLEM, PROBLEM/VARIANT, @ID, @TAG or duck:SID, with an optional ":k=v,k=v".
+// Knobs of the spec win over -D, and those over the variant's.
+Source resolve_source(const Workspace& workspace, const std::string& spec, const SourceOptions& options);
+
+// The source's problem, or an InputError that asks for -p.
+const Problem& problem_of(const Source& source);
+
+}  // namespace pond

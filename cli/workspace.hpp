@@ -1,0 +1,43 @@
+// Where things are: the user's workspace, and the files that were installed with pond.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/problem.hpp"
+#include "model/profile.hpp"
+#include "support/files.hpp"
+
+namespace pond {
+
+class Workspace {
+ public:
+  Workspace();
+
+  // The nearest folder upward that holds .pond/, or else the current one.
+  const fs::path& root() const { return root_; }
+
+  // .pond/lineage.db. It need not exist: the first command that stores something makes it.
+  fs::path store_file() const { return root_ / ".pond" / "lineage.db"; }
+
+  // The installed solutions/, profiles/ and harness/, found from the binary's own place.
+  fs::path installed(const char* name) const;
+
+  // The solutions/ folders that exist, the workspace's first. They are on every kernel's include path.
+  std::vector<fs::path> solution_folders() const;
+
+  std::vector<std::string> problem_ids() const;
+  // The folder of the problem with that id, in any letter case.
+  std::optional<fs::path> problem_folder(std::string_view id) const;
+  // By id or by folder.
+  Problem find_problem(const std::string& name) const;
+
+  // By name, in the workspace's profiles/ and then the installed one; or by file.
+  Profile find_profile(const std::string& name) const;
+
+ private:
+  fs::path root_;
+};
+
+}  // namespace pond

@@ -1,0 +1,61 @@
+// What judging a source on this machine found. A figure that was not measured is unset, never zero.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/verdict.hpp"
+
+namespace pond {
+
+// How far an approximate output is from the reference.
+struct Accuracy {
+  double tolerance = 0;
+  double max_abs_error = 0;  // infinite if the output holds a NaN
+  double rms_error = 0;
+  int64_t elements = 0;
+};
+
+struct CaseResult {
+  std::string name;
+  uint64_t seed = 0;
+  bool timed = true;
+  Verdict verdict = Verdict::accepted;
+  std::string message;  // why it failed
+  std::string errors;   // the start of what it wrote to stderr
+  double score = 0;
+
+  std::vector<int64_t> samples_ns;  // one for each timed run
+  std::optional<int64_t> time_ns;   // their median
+  std::optional<int64_t> memory_kb;
+  std::optional<int64_t> page_faults;  // the most in a timed run
+
+  std::optional<Accuracy> accuracy;
+  std::optional<int64_t> over_tolerance;  // elements that are wrong
+  std::string output_sha256;
+};
+
+struct JudgeResult {
+  Verdict verdict = Verdict::accepted;  // that of the first case that failed
+  double score = 0;
+  std::optional<int64_t> time_ns;  // the largest over the timed cases
+  std::optional<int64_t> memory_kb;
+  std::vector<CaseResult> cases;
+  std::string compiler_output;
+  std::vector<std::string> warnings;
+
+  // True when all the problem's judged cases ran under its own limits and checker, uninstrumented.
+  // Only such a run ranks a source, or clears it for submission.
+  bool official = false;
+
+  std::string machine;  // times from different machines are never compared
+  std::string compiler;
+  std::string profile;
+  std::string language;
+  uint64_t seed = 0;
+  std::string code_sha256;  // of the machine code and constants; empty after a Compile Error
+};
+
+}  // namespace pond

@@ -1,0 +1,35 @@
+#include "support/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <ctime>
+
+namespace pond {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction before{};
+    sigaction(signal, nullptr, &before);
+    if (signal != SIGHUP || before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // nohup
+  }
+}
+
+void throw_if_interrupted() {
+  if (interrupted) throw Interrupted();
+}
+
+void sleep_for(std::chrono::nanoseconds duration) {
+  timespec left{duration.count() / 1'000'000'000, duration.count() % 1'000'000'000};
+  throw_if_interrupted();
+  while (nanosleep(&left, &left) != 0 && errno == EINTR) throw_if_interrupted();
+}
+
+}  // namespace pond

@@ -1,0 +1,161 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace pond {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const auto& string : strings) pointers.push_back(const_cast<char*>(string.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Puts sources[i] at descriptor i and closes all above. The last one closes on exec.
+bool arrange(std::vector<int>& sources) {
+  const int count = static_cast<int>(sources.size());
+  for (int& source : sources)
+    if ((source = fcntl(source, F_DUPFD, count)) < 0) return false;
+  for (int i = 0; i < count; ++i)
+    if (dup3(sources[i], i, i == count - 1 ? O_CLOEXEC : 0) < 0) return false;
+  closefrom(count);
+  return true;
+}
+
+// Appends what the pipe holds. At its end, takes it out of the poll set.
+void drain(pollfd& pipe, std::string& text, size_t keep) {
+  if (pipe.revents == 0) return;
+  char block[1 << 16];
+  const ssize_t count = read(pipe.fd, block, sizeof block);
+  if (count == 0) pipe.fd = -1;
+  if (count > 0) text.append(block, std::min<size_t>(count, keep - text.size()));
+}
+
+}  // namespace
+
+std::string ExitStatus::describe() const {
+  if (signal == 0) return fmt::format("exit code {}", code);
+  const char* name = sigabbrev_np(signal);
+  return name ? fmt::format("SIG{} ({})", name, sigdescr_np(signal)) : fmt::format("signal {}", signal);
+}
+
+Child::Child(const Launch& launch) {
+  throw_if_interrupted();
+  log::debug("running {}", join(launch.arguments, " "));
+  const std::string& name = launch.arguments.at(0);
+  const auto program = name.find('/') == std::string::npos ? find_program(name) : name;
+  if (!program) throw ToolError("cannot run {}: it is not on PATH; install it", name);
+  const auto arguments = pointers_to(launch.arguments);
+  const auto environment = launch.environment ? pointers_to(*launch.environment) : std::vector<char*>();
+  const Fd null = Fd::open("/dev/null", O_RDWR);
+  Pipe failure;  // carries errno if the launch fails, and closes on exec
+  std::vector<int> sources = launch.descriptors;
+  sources.resize(std::max<size_t>(sources.size(), 3), -1);
+  for (int& source : sources) source = source < 0 ? null.get() : source;
+  sources.push_back(failure.write_end.get());
+
+  const pid_t parent = getpid();
+  pid_ = fork();
+  if (pid_ < 0) throw_errno("start " + name);
+  if (pid_ == 0) {
+    const bool arranged = arrange(sources);
+    if (arranged && setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
+        (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) &&
+        (!launch.prepare || launch.prepare(program->c_str())))
+      execve(program->c_str(), arguments.data(), launch.environment ? environment.data() : environ);
+    const int error = errno;
+    const int report = arranged ? static_cast<int>(sources.size()) - 1 : failure.write_end.get();
+    _exit(write(report, &error, sizeof error) > 0 ? 127 : 126);
+  }
+  failure.write_end = Fd();
+  int error = 0;
+  if (TEMP_FAILURE_RETRY(read(failure.read_end.get(), &error, sizeof error)) > 0) {
+    finish();
+    errno = error;
+    throw_errno("run " + name);
+  }
+}
+
+Child::~Child() { finish(); }
+
+ExitStatus Child::finish() {
+  if (!status_) {
+    kill(-pid_, SIGKILL);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
+    status_ = WIFSIGNALED(status) ? ExitStatus{0, WTERMSIG(status)} : ExitStatus{WEXITSTATUS(status), 0};
+  }
+  return *status_;
+}
+
+bool Child::has_ended() const {
+  siginfo_t info{};
+  return status_ || (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
+}
+
+std::string ProcessResult::failure() const {
+  const std::string cause = timed_out ? "timed out" : status.describe();
+  return trim(err).empty() ? cause : fmt::format("{}\n{}", cause, shortened(trim(err), 4000));
+}
+
+ProcessResult run_process(Launch launch, const RunOptions& options) {
+  const Fd input = Fd::in_memory("input");
+  input.write_all(options.input, "a subprocess's input");
+  lseek(input.get(), 0, SEEK_SET);
+  Pipe out;
+  Pipe err;
+  launch.descriptors.insert(launch.descriptors.begin(),
+                            {input.get(), out.write_end.get(), err.write_end.get()});
+  Child child(launch);
+  out.write_end = Fd();
+  err.write_end = Fd();
+
+  ProcessResult result;
+  const auto deadline = Clock::now() + options.timeout;
+  pollfd pipes[] = {{out.read_end.get(), POLLIN, 0}, {err.read_end.get(), POLLIN, 0}};
+  while (true) {
+    throw_if_interrupted();
+    const bool ended = child.has_ended();
+    // The pipes close a moment before the process ends.
+    const bool closed = pipes[0].fd < 0 && pipes[1].fd < 0;
+    const timespec wait{0, closed ? 100'000 : 50'000'000};
+    const timespec no_wait{};
+    const int ready = ppoll(pipes, 2, ended ? &no_wait : &wait, nullptr);
+    if (ready == 0 && ended) break;
+    if (ready > 0) {
+      drain(pipes[0], result.out, options.keep);
+      drain(pipes[1], result.err, options.keep);
+    }
+    result.timed_out = Clock::now() > deadline;
+    if (result.timed_out) break;
+  }
+  result.status = child.finish();
+  return result;
+}
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  for (const auto folder : split(path ? path : "/usr/bin:/bin", ':')) {
+    const auto candidate = std::filesystem::path(folder) / name;
+    if (access(candidate.c_str(), X_OK) == 0 && is_regular_file(candidate)) return absolute(candidate);
+  }
+  return std::nullopt;
+}
+
+}  // namespace pond

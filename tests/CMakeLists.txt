@@ -1,0 +1,18 @@
+find_package(doctest REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
+add_executable(pond_tests ${sources})
+target_link_libraries(pond_tests PRIVATE ${pond_libraries} doctest::doctest PkgConfig::httplib SQLiteCpp)
+target_compile_options(pond_tests PRIVATE -O0)
+target_compile_definitions(pond_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+add_dependencies(pond_tests pond)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/test-files SYMBOLIC)
+
+# One CTest test for each file, so that they run side by side.
+foreach(source ${sources})
+  if(source MATCHES "/tests/([^/]+/[^/]+)_test\\.cpp$")
+    add_test(NAME ${CMAKE_MATCH_1} COMMAND pond_tests --source-file=*tests/${CMAKE_MATCH_1}_test.cpp)
+    set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "test cases: +0 \\|")
+  endif()
+endforeach()
