@@ -57,27 +57,31 @@ class Leaves {
   struct Strip {
     __m256i excess[results];  // what the bias adds to every row
     Target targets[2];
-    const std::int8_t *b, *ahead;
+    const std::int8_t *b, *next_a, *next_b;
+    Wishes wishes;
   };
 
   template <class T>
   __attribute__((noinline)) static void multiply(int leaf, Operands<size>& operands, Next& next) {
     const Pair c = rules[leaf % 7].c;
-    Strip strip = {{}, {target(leaf, c.first, 1), target(leaf, c.second, c.sign)}, nullptr, nullptr};
+    Strip strip;
+    strip.targets[0] = target(leaf, c.first, 1);
+    strip.targets[1] = target(leaf, c.second, c.sign);
     __m256i column_sums[size / columns][1][results];
     alignas(32) std::int8_t ones[size];
     std::memset(ones, 1, size);
 
     for (int top = 0; top < size; top += block_rows) {
       const int bottom = std::min(top + block_rows, size);
+      strip.next_a = bottom < size ? operands.a + bottom * size : next.operands().a;
       int bias = full_bias(leaf);
       if (knob::adaptive_bias && is_widest(leaf))
         bias -= lower_to_zero(operands.a + top * size, (bottom - top) * size);
       for (int j = 0; j < size; j += columns) {
         strip.b = operands.b + j * size;
-        strip.ahead = operands.b + (j + columns) % size * size;
+        strip.next_b = operands.b + (j + columns) % size * size;
         auto& sums = column_sums[j / columns];
-        if (top == 0) T::Row::template multiply<size>(ones, strip.b, sums, [](int) {});
+        if (top == 0) T::Row::template multiply<size, 0>(ones, strip.b, strip.wishes, sums);
         for (int v = 0; v < results; ++v) strip.excess[v] = R::times(sums[0][v], bias);
         int i = top;
         for (; i + T::rows <= bottom; i += T::rows)
@@ -90,25 +94,18 @@ class Leaves {
 
   template <class T>
   static INLINE void multiply_tile(const std::int8_t* a, int at, Strip& strip, Next& next) {
-    constexpr int share =
-        (strip_size / avx2::cache_line * T::rows + block_rows - 1) / block_rows * avx2::cache_line;
+    constexpr int pieces = (strip_size / Wishes::span * T::rows + block_rows - 1) / block_rows;
+    const void** wish = strip.wishes.at;
+    UNROLLED for (int r = 0; r < T::rows; ++r) {
+      UNROLLED for (const Target& to : strip.targets) *wish++ = to.sums + at + r * pitch;
+    }
+    UNROLLED for (int i = 0; i < pieces; ++i, strip.next_b += Wishes::span) *wish++ = strip.next_b;
+    *wish++ = strip.next_a;
+    strip.next_a += std::min(Wishes::span, T::rows * columns);
+    if (knob::overlap) next.wish(wish);
+
     __m256i tile[T::rows][results];
-    // Skylake has ten fill buffers, and stalls when a burst of prefetches takes them all.
-    T::template multiply<size>(a, strip.b, tile, [&](int quarter) __attribute__((always_inline)) {
-      if (quarter == 0) {
-        if (knob::overlap) next.prefetch_a();
-      } else if (quarter == 1) {
-        UNROLLED for (int r = 0; r < T::rows; ++r) {
-          UNROLLED for (const Target& to : strip.targets)
-              avx2::prefetch<columns * sizeof(Sum)>(to.sums + at + r * pitch);
-        }
-      } else if (quarter == 2) {
-        if (knob::overlap) next.prefetch_b();
-      } else {
-        avx2::prefetch<share>(strip.ahead);
-        strip.ahead += share;
-      }
-    });
+    T::template multiply<size, 2 * T::rows + pieces + 5>(a, strip.b, strip.wishes, tile);
     UNROLLED for (int r = 0; r < T::rows; ++r) {
       UNROLLED for (int v = 0; v < results; ++v) tile[r][v] = R::sub(tile[r][v], strip.excess[v]);
     }

@@ -35,8 +35,14 @@ class Packer {
     std::memset(bias_, full_bias(leaf), sizeof bias_);
   }
 
-  INLINE void prefetch_a() const { prefetch<Size>(a_); }
-  INLINE void prefetch_b() const { prefetch<4 * Size>(b_); }
+  // Four addresses that a coming step will read.
+  INLINE void wish(const void** at) const {
+    const unsigned from_a = in_plane<Size>(done_ + lead), from_b = in_plane<4 * Size>(done_ + lead);
+    at[0] = a_.first + from_a;
+    at[1] = a_.second + from_a;
+    at[2] = b_.first + from_b;
+    at[3] = b_.second + from_b;
+  }
 
   INLINE void step() {
     if (done_ == area) return;
@@ -51,6 +57,8 @@ class Packer {
       store(to_b + i / step_size * strip_size + i % step_size, b_.read(from_b + i));
     }
   }
+
+  const Operands<Size>& operands() const { return to_; }
 
   void finish() {
     while (done_ != area) step();
@@ -78,13 +86,6 @@ class Packer {
     Source result = {{}, quadrant(pair.first), quadrant(pair.second)};
     std::memset(result.signs, pair.sign, sizeof result.signs);
     return result;
-  }
-
-  template <unsigned Width>
-  INLINE void prefetch(const Source& from) const {
-    const unsigned at = in_plane<Width>(done_ + lead);
-    avx2::prefetch<chunk>(from.first + at);
-    avx2::prefetch<chunk>(from.second + at);
   }
 
   Source a_, b_;

@@ -1,9 +1,7 @@
 // The micro-kernels. vpmaddubsw multiplies 32 unsigned bytes of A by 32 signed bytes of B and adds
 // neighbours, with saturation. A 32-bit lane holds four terms of one column; the kernels differ in how they
-// add up the results.
+// add up the results. They are assembly because gcc spills when a loop needs all 16 registers.
 #pragma once
-
-#include <type_traits>
 
 #include "common/quantised/strassen.hpp"
 
@@ -15,6 +13,14 @@ enum class Adding {
   widening,  // each result in 32 bits: 6 instructions
 };
 
+// Addresses at which a tile prefetches, evenly through its loop: Skylake has ten fill buffers, and stalls
+// when a burst takes them all. Every entry must be a valid address, or it costs a page walk.
+struct Wishes {
+  static constexpr int span = 128;  // bytes fetched per entry
+  const void* at[256];
+  Wishes() { std::fill_n(at, 256, this); }
+};
+
 // A tile of Rows × Columns sums. A step is four terms, and a loop pass is Unroll steps. Of a step's vectors
 // of B, FromMemory are memory operands: each saves a register and an issue slot, and costs a load per row.
 template <Adding How, int Rows, int Columns, int Unroll, int FromMemory>
@@ -22,81 +28,124 @@ struct Tile {
   using Sum = std::conditional_t<How == Adding::wrapping, std::int16_t, std::int32_t>;
   static constexpr int rows = Rows, columns = Columns;
   static constexpr int results = Columns / Ring<Sum>::lanes;  // vectors in a finished row
-  static constexpr bool overflows_early = How == Adding::paired;
   using Row = Tile<How, 1, Columns, Unroll, FromMemory>;
-  using Careful = Tile<overflows_early ? Adding::widening : How, Rows, Columns, Unroll, FromMemory>;
+  using Careful = Tile<How == Adding::paired ? Adding::widening : How, Rows, Columns, Unroll, FromMemory>;
 
-  // `a` is Rows rows of Depth bytes, and `b` a strip of Depth / 4 steps. Calls before_quarter(0) to (3) on
-  // the way, so that the caller can spread its prefetches; it must use no vector register.
-  template <int Depth, class Hook>
-  static INLINE void multiply(const std::int8_t* a, const std::int8_t* b, __m256i (&out)[Rows][results],
-                              Hook before_quarter) {
-    constexpr int unroll = std::min(Unroll, Depth / 16);
+  // `a` is Rows rows of Depth bytes, and `b` a strip of Depth / 4 steps. Grants the first Count wishes.
+  template <int Depth, int Count>
+  static INLINE void multiply(const std::int8_t* a, const std::int8_t* b, const Wishes& wishes,
+                              __m256i (&out)[Rows][results]) {
+    constexpr int vectors = Columns / 8, unroll = std::min(Unroll, Depth / 4), passes = Depth / 4 / unroll;
     __m256i sums[Rows][vectors];
-    UNROLLED for (int r = 0; r < Rows; ++r) {
-      UNROLLED for (int v = 0; v < vectors; ++v) sums[r][v] = _mm256_setzero_si256();
-    }
-    _Pragma("GCC unroll 1") for (int quarter = 0; quarter < 4; ++quarter) {
-      before_quarter(quarter);
-      const std::int8_t* end = a + Depth / 4;
-      _Pragma("GCC unroll 1") do {
-        UNROLLED for (int s = 0; s < unroll; s += group) add_steps<Depth>(a + 4 * s, b + s * step_size, sums);
-        a += 4 * unroll;
-        b += unroll * step_size;
-        asm("" : "+r"(a), "+r"(b));  // or gcc indexes both from one counter, which unfuses loads on Intel
-      }
-      while (a != end);
-    }
+    const void* const* wish = wishes.at;
+    const void* address = nullptr;
+    // Registers from 0 up: the sums, then B. From 15 down: a product, a factor of A, the constant 1, and
+    // the product and factor of a pair's second step. Under .altmacro, %(x) passes the value of x.
+    asm volatile(R"(
+      .altmacro
+      .macro clear_sum n
+        vpxor %%xmm\n, %%xmm\n, %%xmm\n
+      .endm
+      .macro save_sum n
+        vmovdqa %%ymm\n, 32*\n(%[sums])
+      .endm
+      .macro hold_b place, n
+        vmovdqa \place(%[b]), %%ymm\n
+      .endm
+      .macro times_b place, n, factor, product
+        .if .Lvector < %c[held]
+          vpmaddubsw %%ymm\n, %%ymm\factor, %%ymm\product
+        .else
+          vpmaddubsw \place(%[b]), %%ymm\factor, %%ymm\product
+        .endif
+      .endm
+      .macro add_product n
+        .if %c[wide]
+          vpmaddwd %%ymm13, %%ymm15, %%ymm15
+          vpaddd %%ymm15, %%ymm\n, %%ymm\n
+        .else
+          vpaddw %%ymm15, %%ymm\n, %%ymm\n
+        .endif
+      .endm
+
+      .set .Lsums, %c[rows] * %c[vectors]
+      .set .Lstep_size, 32 * %c[vectors]
+      .set .Lsum, 0
+      .rept .Lsums
+        clear_sum %%(.Lsum)
+        .set .Lsum, .Lsum + 1
+      .endr
+      .if %c[wide]
+        vpcmpeqw %%ymm13, %%ymm13, %%ymm13
+        vpsrlw $15, %%ymm13, %%ymm13
+      .endif
+
+      .p2align 5
+    1:
+      .rept %c[grants]
+        mov (%[wish]), %[address]
+        add $8, %[wish]
+        prefetcht1 (%[address])
+        prefetcht1 64(%[address])
+      .endr
+      .set .Lstep, 0
+      .rept %c[unroll] / (1 + %c[paired])
+        .set .Lsum, 0
+        .rept .Lsums
+          .set .Lrow, .Lsum / %c[vectors]
+          .set .Lvector, .Lsum - .Lrow * %c[vectors]
+          .set .Lplace, .Lstep * .Lstep_size + 32 * .Lvector
+          .set .Lheld, .Lsums + .Lvector
+          .if .Lvector == 0
+            vpbroadcastd .Lrow * %c[depth] + 4 * .Lstep(%[a]), %%ymm14
+            .if %c[paired]
+              vpbroadcastd .Lrow * %c[depth] + 4 * .Lstep + 4(%[a]), %%ymm11
+            .endif
+          .endif
+          .if .Lrow == 0 && .Lvector < %c[held]
+            hold_b %%(.Lplace), %%(.Lheld)
+            .if %c[paired]
+              hold_b %%(.Lplace + .Lstep_size), %%(.Lheld + %c[held])
+            .endif
+          .endif
+          times_b %%(.Lplace), %%(.Lheld), 14, 15
+          .if %c[paired]
+            times_b %%(.Lplace + .Lstep_size), %%(.Lheld + %c[held]), 11, 12
+            vpaddw %%ymm12, %%ymm15, %%ymm15
+          .endif
+          add_product %%(.Lsum)
+          .set .Lsum, .Lsum + 1
+        .endr
+        .set .Lstep, .Lstep + 1 + %c[paired]
+      .endr
+      add $4 * %c[unroll], %[a]
+      add $.Lstep_size * %c[unroll], %[b]
+      cmp %[end], %[a]
+      jne 1b
+
+      .set .Lsum, 0
+      .rept .Lsums
+        save_sum %%(.Lsum)
+        .set .Lsum, .Lsum + 1
+      .endr
+      .noaltmacro
+      .irp name, clear_sum, save_sum, hold_b, times_b, add_product
+        .purgem \name
+      .endr
+    )"
+        : [a] "+&r"(a), [b] "+&r"(b), [wish] "+&r"(wish), [address] "=&r"(address)
+        : [end] "r"(a + Depth), [sums] "r"(sums), [rows] "i"(Rows), [vectors] "i"(vectors),
+          [held] "i"(vectors - FromMemory), [depth] "i"(Depth), [unroll] "i"(unroll),
+          [grants] "i"((Count + passes - 1) / passes), [wide] "i"(How != Adding::wrapping),
+          [paired] "i"(How == Adding::paired)
+        : "memory", "cc", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
+          "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
     UNROLLED for (int r = 0; r < Rows; ++r) {
       UNROLLED for (int v = 0; v < results; ++v) {
-        if constexpr (How == Adding::wrapping)
-          out[r][v] = _mm256_hadd_epi16(sums[r][2 * v], sums[r][2 * v + 1]);
-        else
-          out[r][v] = sums[r][v];
+        if constexpr (How == Adding::wrapping) out[r][v] = _mm256_hadd_epi16(sums[r][2 * v], sums[r][2 * v + 1]);
+        else out[r][v] = sums[r][v];
       }
     }
-  }
-
- private:
-  static constexpr int vectors = Columns / 8, held = vectors - FromMemory, step_size = 4 * Columns;
-  static constexpr int group = How == Adding::paired ? 2 : 1;  // steps taken together
-
-  // The instructions are volatile, which pins their order: left to itself, gcc regroups the sums and spills.
-  template <int Depth>
-  static INLINE void add_steps(const std::int8_t* a, const std::int8_t* b, __m256i (&sums)[Rows][vectors]) {
-    const auto* strip = reinterpret_cast<const __m256i(*)[vectors]>(b);
-    __m256i in_register[group][vectors];
-    UNROLLED for (int s = 0; s < group; ++s) {
-      UNROLLED for (int v = 0; v < held;
-                    ++v) asm volatile("vmovdqa %1, %0" : "=x"(in_register[s][v]) : "m"(strip[s][v]));
-    }
-    UNROLLED for (int r = 0; r < Rows; ++r) {
-      __m256i factor[group];
-      UNROLLED for (int s = 0; s < group; ++s) {
-        const auto* terms = reinterpret_cast<const std::int8_t(*)[4]>(a + r * Depth);
-        asm volatile("vpbroadcastd %1, %0" : "=x"(factor[s]) : "m"(terms[s]));
-      }
-      UNROLLED for (int v = 0; v < vectors; ++v) {
-        __m256i product[group];
-        UNROLLED for (int s = 0; s < group; ++s) {
-          if (v < held)
-            asm volatile("vpmaddubsw %2, %1, %0" : "=x"(product[s]) : "x"(factor[s]), "x"(in_register[s][v]));
-          else
-            asm volatile("vpmaddubsw %2, %1, %0" : "=x"(product[s]) : "x"(factor[s]), "m"(strip[s][v]));
-        }
-        sums[r][v] = accumulate(sums[r][v], product);
-      }
-    }
-  }
-
-  static INLINE __m256i accumulate(__m256i sum, const __m256i (&product)[group]) {
-    if constexpr (How == Adding::wrapping) {
-      asm volatile("vpaddw %1, %0, %0" : "+x"(sum) : "x"(product[0]));
-    } else {
-      const __m256i narrow = group == 2 ? _mm256_add_epi16(product[0], product[group - 1]) : product[0];
-      asm volatile("vpaddd %1, %0, %0" : "+x"(sum) : "x"(_mm256_madd_epi16(narrow, _mm256_set1_epi16(1))));
-    }
-    return sum;
   }
 };
 
