@@ -6,7 +6,7 @@
 #include "common/quantised/strassen.hpp"
 
 namespace knob {
-constexpr int read_ahead = 512;  // floats by which prefetching leads the first pass
+constexpr int read_ahead = 2048;  // floats by which prefetching leads the first pass
 }
 
 namespace quantised {
@@ -95,7 +95,7 @@ class Expansion {
       __m256i q[4];
       UNROLLED for (int r = 0; r < 4; ++r) {
         const float* from = b + (k + r) * N + j;
-        avx2::prefetch<1>(from + knob::read_ahead / 2);
+        avx2::prefetch<1>(from + knob::read_ahead / 4);
         const __m256 x = _mm256_loadu_ps(from);
         q[r] = quantise(x);
         sum += Words(q[r]);

@@ -39,16 +39,18 @@ INLINE __m256 rounded(__m256 x) { return (_mm256_cvtepi32_ps(quantise(x)) + cent
 template <int N>
 bool sample_looks_uniform(const float* a, const float* b) {
   if (!knob::guard) return true;
-  constexpr int rows = 32, columns = 16, stride = N / rows - 1, column = N / 2 - columns;
+  constexpr int rows = 8, columns = 64, stride = N / rows - 1, column = N / 2 - columns;
   __m256 errors[rows][columns / 8] = {};
   for (int k = 0; k < N; ++k) {
-    avx2::prefetch<1>(b + (k + 8) % N * N + column);
+    avx2::prefetch<4 * columns>(b + (k + 8) % N * N + column);
+    __m256 y[columns / 8], rounded_y[columns / 8];
     for (int v = 0; v < columns / 8; ++v) {
-      const __m256 y = _mm256_loadu_ps(b + k * N + column + 8 * v), rounded_y = rounded(y);
-      for (int r = 0; r < rows; ++r) {
-        const __m256 x = _mm256_set1_ps(a[r * stride * N + k]);
-        errors[r][v] += x * y - rounded(x) * rounded_y;
-      }
+      y[v] = _mm256_loadu_ps(b + k * N + column + 8 * v);
+      rounded_y[v] = rounded(y[v]);
+    }
+    for (int r = 0; r < rows; ++r) {
+      const __m256 x = _mm256_set1_ps(a[r * stride * N + k]), rounded_x = rounded(x);
+      for (int v = 0; v < columns / 8; ++v) errors[r][v] += x * y[v] - rounded_x * rounded_y[v];
     }
   }
   __m256 squares = {};

@@ -5,7 +5,7 @@
 #include "common/quantised/tile.hpp"
 
 namespace knob {
-constexpr int block_rows = 128;       // rows of A in L2
+constexpr int block_rows = 129;       // rows of A in L2
 constexpr bool adaptive_bias = true;  // in leaves that could saturate, use the least bias that works
 constexpr bool overlap = true;        // pack the next leaf during this one
 }  // namespace knob
@@ -57,7 +57,7 @@ class Leaves {
   struct Strip {
     __m256i excess[results];  // what the bias adds to every row
     Target targets[2];
-    const std::int8_t *b, *next_a, *next_b;
+    const std::int8_t *b, *next_b;
     Wishes wishes;
   };
 
@@ -73,7 +73,6 @@ class Leaves {
 
     for (int top = 0; top < size; top += block_rows) {
       const int bottom = std::min(top + block_rows, size);
-      strip.next_a = bottom < size ? operands.a + bottom * size : next.operands().a;
       int bias = full_bias(leaf);
       if (knob::adaptive_bias && is_widest(leaf))
         bias -= lower_to_zero(operands.a + top * size, (bottom - top) * size);
@@ -100,12 +99,10 @@ class Leaves {
       UNROLLED for (const Target& to : strip.targets) *wish++ = to.sums + at + r * pitch;
     }
     UNROLLED for (int i = 0; i < pieces; ++i, strip.next_b += Wishes::span) *wish++ = strip.next_b;
-    *wish++ = strip.next_a;
-    strip.next_a += std::min(Wishes::span, T::rows * columns);
     if (knob::overlap) next.wish(wish);
 
     __m256i tile[T::rows][results];
-    T::template multiply<size, 2 * T::rows + pieces + 5>(a, strip.b, strip.wishes, tile);
+    T::template multiply<size, 2 * T::rows + pieces + Next::wishes>(a, strip.b, strip.wishes, tile);
     UNROLLED for (int r = 0; r < T::rows; ++r) {
       UNROLLED for (int v = 0; v < results; ++v) tile[r][v] = R::sub(tile[r][v], strip.excess[v]);
     }

@@ -4,6 +4,10 @@
 
 #include "common/quantised/strassen.hpp"
 
+namespace knob {
+constexpr int pack_ahead = 3;  // tiles by which prefetching leads packing
+}
+
 namespace quantised {
 
 constexpr int leaf_count = 7 * plane_count;
@@ -35,13 +39,16 @@ class Packer {
     std::memset(bias_, full_bias(leaf), sizeof bias_);
   }
 
-  // Four addresses that a coming step will read.
+  // What a coming step will read and write.
+  static constexpr int wishes = 6;
   INLINE void wish(const void** at) const {
     const unsigned from_a = in_plane<Size>(done_ + lead), from_b = in_plane<4 * Size>(done_ + lead);
     at[0] = a_.first + from_a;
     at[1] = a_.second + from_a;
     at[2] = b_.first + from_b;
     at[3] = b_.second + from_b;
+    at[4] = to_.a + done_ + lead;
+    at[5] = to_.b + in_strips(done_ + lead);
   }
 
   INLINE void step() {
@@ -51,14 +58,12 @@ class Packer {
     const unsigned from_a = in_plane<Size>(at), from_b = in_plane<4 * Size>(at);
     std::int8_t* to_a = to_.a + at;
     std::int8_t* to_b =
-        to_.b + at % (4 * Size) / step_size * strip_size + at / (4 * Size) * step_size + at % step_size;
+        to_.b + in_strips(at);
     UNROLLED for (unsigned i = 0; i < chunk; i += 32) {
       store(to_a + i, _mm256_add_epi8(a_.read(from_a + i), load(bias_)));
       store(to_b + i / step_size * strip_size + i % step_size, b_.read(from_b + i));
     }
   }
-
-  const Operands<Size>& operands() const { return to_; }
 
   void finish() {
     while (done_ != area) step();
@@ -66,7 +71,7 @@ class Packer {
 
  private:
   static constexpr unsigned area = Size * Size, step_size = 4 * Columns, strip_size = Size * Columns;
-  static constexpr unsigned chunk = std::min(128, Size), lead = 2 * chunk;
+  static constexpr unsigned chunk = std::min(128, Size), lead = knob::pack_ahead * chunk;
 
   struct Source {
     alignas(32) std::int8_t signs[32];
@@ -78,6 +83,10 @@ class Packer {
   template <unsigned Width>
   static INLINE unsigned in_plane(unsigned at) {
     return at + at / Width * Width;
+  }
+
+  static INLINE unsigned in_strips(unsigned at) {
+    return at % (4 * Size) / step_size * strip_size + at / (4 * Size) * step_size + at % step_size;
   }
 
   template <unsigned Width>

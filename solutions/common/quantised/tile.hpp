@@ -5,6 +5,10 @@
 
 #include "common/quantised/strassen.hpp"
 
+namespace knob {
+constexpr bool fetch_a = true;  // prefetch the next tile's rows of A into L1
+}
+
 namespace quantised {
 
 enum class Adding {
@@ -40,7 +44,8 @@ struct Tile {
     const void* const* wish = wishes.at;
     const void* address = nullptr;
     // Registers from 0 up: the sums, then B. From 15 down: a product, a factor of A, the constant 1, and
-    // the product and factor of a pair's second step. Under .altmacro, %(x) passes the value of x.
+    // the product and factor of a pair's second step. Under .altmacro, %(x) passes the value of x. Even
+    // vectors of B rank first for a register, so that memory operands alternate and the load ports keep up.
     asm volatile(R"(
       .altmacro
       .macro clear_sum n
@@ -53,7 +58,7 @@ struct Tile {
         vmovdqa \place(%[b]), %%ymm\n
       .endm
       .macro times_b place, n, factor, product
-        .if .Lvector < %c[held]
+        .if .Lrank < %c[held]
           vpmaddubsw %%ymm\n, %%ymm\factor, %%ymm\product
         .else
           vpmaddubsw \place(%[b]), %%ymm\factor, %%ymm\product
@@ -88,6 +93,12 @@ struct Tile {
         prefetcht1 (%[address])
         prefetcht1 64(%[address])
       .endr
+      .set .Lplace, 0
+      .rept %c[rows] * %c[lines]
+        .set .Lrow, .Lplace / %c[lines]
+        prefetcht0 (%c[rows] + .Lrow) * %c[depth] + 64 * (.Lplace - .Lrow * %c[lines])(%[a])
+        .set .Lplace, .Lplace + 1
+      .endr
       .set .Lstep, 0
       .rept %c[unroll] / (1 + %c[paired])
         .set .Lsum, 0
@@ -95,14 +106,15 @@ struct Tile {
           .set .Lrow, .Lsum / %c[vectors]
           .set .Lvector, .Lsum - .Lrow * %c[vectors]
           .set .Lplace, .Lstep * .Lstep_size + 32 * .Lvector
-          .set .Lheld, .Lsums + .Lvector
+          .set .Lrank, .Lvector / 2 + (.Lvector & 1) * %c[vectors] / 2
+          .set .Lheld, .Lsums + .Lrank
           .if .Lvector == 0
             vpbroadcastd .Lrow * %c[depth] + 4 * .Lstep(%[a]), %%ymm14
             .if %c[paired]
               vpbroadcastd .Lrow * %c[depth] + 4 * .Lstep + 4(%[a]), %%ymm11
             .endif
           .endif
-          .if .Lrow == 0 && .Lvector < %c[held]
+          .if .Lrow == 0 && .Lrank < %c[held]
             hold_b %%(.Lplace), %%(.Lheld)
             .if %c[paired]
               hold_b %%(.Lplace + .Lstep_size), %%(.Lheld + %c[held])
@@ -136,7 +148,7 @@ struct Tile {
         : [a] "+&r"(a), [b] "+&r"(b), [wish] "+&r"(wish), [address] "=&r"(address)
         : [end] "r"(a + Depth), [sums] "r"(sums), [rows] "i"(Rows), [vectors] "i"(vectors),
           [held] "i"(vectors - FromMemory), [depth] "i"(Depth), [unroll] "i"(unroll),
-          [grants] "i"((Count + passes - 1) / passes), [wide] "i"(How != Adding::wrapping),
+          [lines] "i"(knob::fetch_a ? (unroll + 15) / 16 : 0), [grants] "i"((Count + passes - 1) / passes), [wide] "i"(How != Adding::wrapping),
           [paired] "i"(How == Adding::paired)
         : "memory", "cc", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
           "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
