@@ -26,6 +26,12 @@ using Words = std::uint32_t __attribute__((vector_size(32)));  // arithmetic mod
 INLINE __m256i load(const void* from) { return _mm256_load_si256(static_cast<const __m256i*>(from)); }
 INLINE void store(void* to, __m256i v) { _mm256_store_si256(static_cast<__m256i*>(to), v); }
 
+// Any address. With gcc 9's default tuning, _mm256_loadu_* becomes two loads and an insert.
+INLINE __m256i load_unaligned(const void* from) {
+  return _mm256_lddqu_si256(static_cast<const __m256i*>(from));
+}
+INLINE __m256 load_floats(const float* from) { return _mm256_castsi256_ps(load_unaligned(from)); }
+
 // Asks for every line of a range, into L2.
 template <int Size>
 INLINE void prefetch(const void* from) {

@@ -6,9 +6,9 @@
 
 namespace knob {
 constexpr int fma_depth_bytes = 1024;    // length of a packed row of A; a panel of B is 64 bytes a term
-constexpr int fma_block_rows = 120;      // rows of A in L2
+constexpr int fma_block_rows = 96;       // rows of A in L2
 constexpr int fma_block_columns = 2048;  // columns of B packed at a time
-constexpr int fma_unroll = 4;            // terms per loop pass
+constexpr int fma_unroll = 8;            // terms per loop pass
 }  // namespace knob
 static_assert(knob::fma_block_rows > 0 && knob::fma_block_rows % 6 == 0, "a block is whole tiles");
 static_assert(knob::fma_block_columns > 0 && knob::fma_block_columns % 16 == 0, "a block is whole tiles");
@@ -20,8 +20,6 @@ namespace packed {
 
 INLINE __m256 broadcast(const float* x) { return _mm256_set1_ps(*x); }
 INLINE __m256d broadcast(const double* x) { return _mm256_set1_pd(*x); }
-INLINE __m256 load(const float* from) { return _mm256_loadu_ps(from); }
-INLINE __m256d load(const double* from) { return _mm256_loadu_pd(from); }
 INLINE void store(float* to, __m256 v) { _mm256_storeu_ps(to, v); }
 INLINE void store(double* to, __m256d v) { _mm256_storeu_pd(to, v); }
 INLINE __m256 fma(__m256 a, __m256 b, __m256 c) { return _mm256_fmadd_ps(a, b, c); }
@@ -48,6 +46,7 @@ class Product {
   }
 
  private:
+  using Vector = decltype(broadcast(static_cast<T*>(nullptr)));
   static constexpr int lanes = 32 / sizeof(T), rows = 6, columns = 2 * lanes;
   static constexpr int depth = knob::fma_depth_bytes / sizeof(T);
   // One line of padding spreads the rows of A, and the panels of B, over the cache's sets.
@@ -114,12 +113,12 @@ class Product {
                                                       std::ptrdiff_t pitch, bool add) {
     constexpr int ahead_step =
         (knob::fma_unroll * columns * rows + knob::fma_block_rows - 1) / knob::fma_block_rows;
-    decltype(load(b)) sum[rows][2] = {};
+    Vector sum[rows][2] = {};
     UNROLLED for (int r = 0; r < rows; ++r) avx2::prefetch<1>(c + r * pitch);
     for (const T* end = a + terms; a < end; ahead += ahead_step) {
       avx2::prefetch<1>(ahead);
       UNROLLED for (int k = 0; k < knob::fma_unroll; ++k, ++a, b += columns) {
-        const auto left = load(b), right = load(b + lanes);
+        const auto left = Vector(avx2::load(b)), right = Vector(avx2::load(b + lanes));
         UNROLLED for (int r = 0; r < rows; ++r) {
           const auto factor = broadcast(a + r * a_pitch);
           sum[r][0] = fma(factor, left, sum[r][0]);
@@ -130,7 +129,7 @@ class Product {
     UNROLLED for (int r = 0; r < rows; ++r) {
       UNROLLED for (int v = 0; v < 2; ++v) {
         T* to = c + r * pitch + v * lanes;
-        store(to, add ? load(to) + sum[r][v] : sum[r][v]);
+        store(to, add ? Vector(avx2::load_unaligned(to)) + sum[r][v] : sum[r][v]);
       }
     }
   }

@@ -44,7 +44,7 @@ void repair(const int* rows, int count, const float* a, const float* b, float* c
       const auto factor = Words(quantise(_mm256_set1_ps(a[rows[r] * N + k])));
       float* sums = c + rows[r] * N;
       for (int j = 0; j < N; j += 8) {
-        const Words term = factor * Words(quantise(_mm256_loadu_ps(b + k * N + j)));
+        const Words term = factor * Words(quantise(avx2::load_floats(b + k * N + j)));
         store(sums + j, __m256i(Words(load(sums + j)) + term));
       }
     }

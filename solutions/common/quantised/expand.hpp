@@ -43,7 +43,7 @@ class Expansion {
       avx2::prefetch<128>(a + i * N + k + knob::read_ahead);
       __m256i q[4];
       UNROLLED for (int v = 0; v < 4; ++v) {
-        const __m256 x = _mm256_loadu_ps(a + i * N + k + 8 * v);
+        const __m256 x = avx2::load_floats(a + i * N + k + 8 * v);
         q[v] = quantise(x);
         sum += Words(q[v]);
         squares[v] = _mm256_fmadd_ps(x, x, squares[v]);
@@ -96,7 +96,7 @@ class Expansion {
       UNROLLED for (int r = 0; r < 4; ++r) {
         const float* from = b + (k + r) * N + j;
         avx2::prefetch<1>(from + knob::read_ahead / 4);
-        const __m256 x = _mm256_loadu_ps(from);
+        const __m256 x = avx2::load_floats(from);
         q[r] = quantise(x);
         sum += Words(q[r]);
         squares = _mm256_fmadd_ps(x, x, squares);

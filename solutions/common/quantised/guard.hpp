@@ -45,7 +45,7 @@ bool sample_looks_uniform(const float* a, const float* b) {
     avx2::prefetch<4 * columns>(b + (k + 8) % N * N + column);
     __m256 y[columns / 8], rounded_y[columns / 8];
     for (int v = 0; v < columns / 8; ++v) {
-      y[v] = _mm256_loadu_ps(b + k * N + column + 8 * v);
+      y[v] = avx2::load_floats(b + k * N + column + 8 * v);
       rounded_y[v] = rounded(y[v]);
     }
     for (int r = 0; r < rows; ++r) {

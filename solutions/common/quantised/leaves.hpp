@@ -96,9 +96,9 @@ class Leaves {
     constexpr int pieces = (strip_size / Wishes::span * T::rows + block_rows - 1) / block_rows;
     const void** wish = strip.wishes.at;
     UNROLLED for (int r = 0; r < T::rows; ++r) {
-      UNROLLED for (const Target& to : strip.targets) *wish++ = to.sums + at + r * pitch;
+      UNROLLED for (const Target& to : strip.targets)* wish++ = to.sums + at + r * pitch;
     }
-    UNROLLED for (int i = 0; i < pieces; ++i, strip.next_b += Wishes::span) *wish++ = strip.next_b;
+    UNROLLED for (int i = 0; i < pieces; ++i, strip.next_b += Wishes::span)* wish++ = strip.next_b;
     if (knob::overlap) next.wish(wish);
 
     __m256i tile[T::rows][results];

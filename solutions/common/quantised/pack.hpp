@@ -57,8 +57,7 @@ class Packer {
     done_ += chunk;
     const unsigned from_a = in_plane<Size>(at), from_b = in_plane<4 * Size>(at);
     std::int8_t* to_a = to_.a + at;
-    std::int8_t* to_b =
-        to_.b + in_strips(at);
+    std::int8_t* to_b = to_.b + in_strips(at);
     UNROLLED for (unsigned i = 0; i < chunk; i += 32) {
       store(to_a + i, _mm256_add_epi8(a_.read(from_a + i), load(bias_)));
       store(to_b + i / step_size * strip_size + i % step_size, b_.read(from_b + i));

@@ -46,7 +46,8 @@ struct Tile {
     // Registers from 0 up: the sums, then B. From 15 down: a product, a factor of A, the constant 1, and
     // the product and factor of a pair's second step. Under .altmacro, %(x) passes the value of x. Even
     // vectors of B rank first for a register, so that memory operands alternate and the load ports keep up.
-    asm volatile(R"(
+    asm volatile(
+        R"(
       .altmacro
       .macro clear_sum n
         vpxor %%xmm\n, %%xmm\n, %%xmm\n
@@ -148,14 +149,16 @@ struct Tile {
         : [a] "+&r"(a), [b] "+&r"(b), [wish] "+&r"(wish), [address] "=&r"(address)
         : [end] "r"(a + Depth), [sums] "r"(sums), [rows] "i"(Rows), [vectors] "i"(vectors),
           [held] "i"(vectors - FromMemory), [depth] "i"(Depth), [unroll] "i"(unroll),
-          [lines] "i"(knob::fetch_a ? (unroll + 15) / 16 : 0), [grants] "i"((Count + passes - 1) / passes), [wide] "i"(How != Adding::wrapping),
-          [paired] "i"(How == Adding::paired)
+          [lines] "i"(knob::fetch_a ? (unroll + 15) / 16 : 0), [grants] "i"((Count + passes - 1) / passes),
+          [wide] "i"(How != Adding::wrapping), [paired] "i"(How == Adding::paired)
         : "memory", "cc", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
           "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
     UNROLLED for (int r = 0; r < Rows; ++r) {
       UNROLLED for (int v = 0; v < results; ++v) {
-        if constexpr (How == Adding::wrapping) out[r][v] = _mm256_hadd_epi16(sums[r][2 * v], sums[r][2 * v + 1]);
-        else out[r][v] = sums[r][v];
+        if constexpr (How == Adding::wrapping)
+          out[r][v] = _mm256_hadd_epi16(sums[r][2 * v], sums[r][2 * v + 1]);
+        else
+          out[r][v] = sums[r][v];
       }
     }
   }
