@@ -1,0 +1,40 @@
+// What people write about a node, and the search over it. Changes must run inside Store::write.
+#pragma once
+
+#include "lineage/store.hpp"
+
+namespace pond::lineage {
+
+struct Note {
+  NodeId node = 0;
+  std::string text;
+  bool dead_end = false;
+  std::string figure;  // what the dead end measured: "+7.5%"
+  std::string created;
+};
+
+void add_note(Store& store, const Note& note);
+std::vector<Note> notes_of(Store& store, NodeId node);
+// The dead ends of this problem with the node's source, its tokens or its machine code.
+std::vector<Note> dead_ends_like(Store& store, NodeId node);
+
+// The first message becomes the node's. Every one can be searched for.
+void add_message(Store& store, NodeId node, std::string_view message);
+
+// A tag names one node, in any letter case. This returns the node that it named before.
+std::optional<NodeId> set_tag(Store& store, std::string_view name, NodeId node);
+
+// Makes `text` searchable. `kind` says what it is: "comment", "note", "message".
+void add_passage(Store& store, NodeId node, std::string_view kind, std::string_view text);
+
+struct Match {
+  NodeId node = 0;
+  std::string kind;
+  std::string excerpt;
+};
+
+// Nodes with a passage that holds `text`, in any letter case; the newest passage first. `problem` may be
+// empty.
+std::vector<Match> search(Store& store, std::string_view text, std::string_view problem, size_t limit);
+
+}  // namespace pond::lineage

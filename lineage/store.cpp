@@ -1,0 +1,251 @@
+#include "lineage/store.hpp"
+
+#include <SQLiteCpp/Column.h>
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+#include <sqlite3.h>
+
+#include <map>
+
+#include "lineage/schema.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace pond::lineage {
+namespace {
+
+constexpr int pond_application_id = 0x706F6E64;  // "pond"
+constexpr int busy_timeout_ms = 60'000;
+constexpr size_t query_result_limit = size_t{256} << 20;
+
+[[noreturn]] void throw_damaged(const fs::path& file, std::string_view cause) {
+  throw InputError(
+      "the store {} is corrupt ({}) and was left as it is; restore a copy, try `sqlite3 FILE .recover`, or "
+      "move it away to start again",
+      display_path(file), cause);
+}
+
+// Runs `action`, and turns SQLite's failures into ours.
+template <class Action>
+auto guarded(const fs::path& file, const Action& action) {
+  try {
+    return action();
+  } catch (const SQLite::Exception& error) {
+    throw_if_interrupted();
+    const int code = error.getErrorCode() & 0xFF;
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw_damaged(file, error.what());
+    throw ToolError("cannot use the store {}: {}", display_path(file), error.what());
+  }
+}
+
+void bind_parameter(SQLite::Statement& statement, int index, const Parameter& parameter) {
+  const auto& value = parameter.value;
+  if (const auto* integer = std::get_if<int64_t>(&value)) return statement.bind(index, *integer);
+  if (const auto* number = std::get_if<double>(&value)) return statement.bind(index, *number);
+  if (const auto* text = std::get_if<std::string_view>(&value))
+    return statement.bind(index, std::string(*text));
+  if (const auto* bytes = std::get_if<Bytes>(&value))  // a null pointer would bind NULL
+    return statement.bind(index, bytes->data.empty() ? "" : bytes->data.data(), bytes->data.size());
+  statement.bind(index);
+}
+
+QueryResult::Value column_value(const SQLite::Column& column) {
+  if (column.isNull()) return {};
+  if (column.isInteger()) return column.getInt64();
+  if (column.isFloat()) return column.getDouble();
+  return column.getString();
+}
+
+// To SQLite, these change no content, yet they open files or alter the connection.
+int refuse_side_effects(void*, int action, const char* name, const char*, const char*, const char*) {
+  if (action == SQLITE_PRAGMA) {
+    const std::string pragma = lower(name);
+    const bool only_reads = pragma == "table_info" || pragma == "table_list" || pragma == "data_version" ||
+                            pragma == "integrity_check" || pragma == "foreign_key_check";
+    return only_reads ? SQLITE_OK : SQLITE_DENY;
+  }
+  const bool refused = action == SQLITE_ATTACH || action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT;
+  return refused ? SQLITE_DENY : SQLITE_OK;
+}
+
+int stop_if_interrupted(void*) {
+  try {
+    throw_if_interrupted();
+    return 0;
+  } catch (const Interrupted&) {
+    return 1;
+  }
+}
+
+// SQLiteCpp would run the first of several statements and drop the rest without a word.
+void check_single_query(sqlite3* handle, const std::string& sql) {
+  const char* rest = sql.c_str();
+  int statements = 0;
+  while (*rest) {
+    sqlite3_stmt* statement = nullptr;
+    const int code = sqlite3_prepare_v2(handle, rest, -1, &statement, &rest);
+    const bool writes = code == SQLITE_AUTH || (statement && !sqlite3_stmt_readonly(statement));
+    if (code != SQLITE_OK && !writes) throw SQLite::Exception(handle, code);
+    statements += statement != nullptr;
+    sqlite3_finalize(statement);
+    if (writes) throw InputError("queries are read-only, and this one is not");
+  }
+  if (statements != 1) throw InputError("give one SQL statement, not {}", statements);
+}
+
+QueryResult collect_rows(SQLite::Statement& statement) {
+  QueryResult result;
+  const int width = statement.getColumnCount();
+  for (int i = 0; i < width; ++i) result.columns.emplace_back(statement.getColumnName(i));
+  for (size_t size = 0; statement.executeStep();) {
+    auto& row = result.rows.emplace_back();
+    for (int i = 0; i < width; ++i) {
+      row.push_back(column_value(statement.getColumn(i)));
+      size += 4 * sizeof(QueryResult::Value) + statement.getColumn(i).getBytes();
+    }
+    if (size > query_result_limit)
+      throw InputError("the result needs more than {} MB; add a LIMIT", query_result_limit >> 20);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string Row::text() { return statement_.getColumn(column_++).getString(); }
+
+std::optional<int64_t> Row::maybe_integer() {
+  const auto column = statement_.getColumn(column_++);
+  return column.isNull() ? std::nullopt : std::optional(column.getInt64());
+}
+
+std::optional<double> Row::maybe_number() {
+  const auto column = statement_.getColumn(column_++);
+  return column.isNull() ? std::nullopt : std::optional(column.getDouble());
+}
+
+struct Store::State {
+  fs::path file;
+  SQLite::Database database;
+  std::map<std::string, SQLite::Statement, std::less<>> statements;
+};
+
+Store::Store(const fs::path& file, Access access) {
+  if (access == Access::write) {
+    std::error_code error;
+    fs::create_directories(file.parent_path(), error);
+    if (error) throw ToolError("cannot make {}: {}", display_path(file.parent_path()), error.message());
+  }
+  guarded(file, [&] {
+    // A reader needs write access too, to undo what a killed writer left.
+    const std::string name = access == Access::write || fs::exists(file) ? file.string() : ":memory:";
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    state_ = std::make_unique<State>(file, SQLite::Database(name, flags, busy_timeout_ms));
+    state_->database.exec("PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000");
+    if (version() < migrations().size()) migrate();
+  });
+}
+
+Store::Store(Store&&) noexcept = default;
+Store::~Store() = default;
+
+size_t Store::version() {
+  size_t found = 0;
+  read([&] {
+    found = *integer("PRAGMA user_version");
+    const bool ours = integer("PRAGMA application_id") == pond_application_id && found > 0;
+    if (found > migrations().size())
+      throw InputError(
+          "the store {} was written by a newer pond (schema version {}; this one reads up to {}) and was "
+          "left as it is; upgrade pond",
+          display_path(state_->file), found, migrations().size());
+    if (!ours && (found > 0 || integer("SELECT 1 FROM sqlite_schema")))
+      throw_damaged(state_->file, "it is a database, but not pond's");
+  });
+  return found;
+}
+
+void Store::migrate() {
+  write([&] {
+    // Read again under the lock: another process may have got here first.
+    for (const char* script : migrations().subspan(version())) state_->database.exec(script);
+    state_->database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                      pond_application_id, migrations().size()));
+  });
+}
+
+void Store::scan(std::string_view sql, Parameters parameters, const std::function<bool(Row&)>& visit) {
+  guarded(state_->file, [&] {
+    auto found = state_->statements.find(sql);
+    if (found == state_->statements.end())
+      found = state_->statements.try_emplace(std::string(sql), state_->database, std::string(sql)).first;
+    // A statement holds its lock until it is reset.
+    const auto reset = [](SQLite::Statement* used) { used->tryReset(); };
+    const std::unique_ptr<SQLite::Statement, decltype(reset)> statement(&found->second);
+    int index = 0;
+    for (const auto& parameter : parameters) bind_parameter(*statement, ++index, parameter);
+    while (statement->executeStep())
+      if (Row row(*statement); !visit(row)) break;
+  });
+}
+
+int64_t Store::run(std::string_view sql, Parameters parameters) {
+  scan(sql, parameters, [](Row&) { return true; });
+  return state_->database.getChanges();
+}
+
+int64_t Store::insert(std::string_view sql, Parameters parameters) {
+  run(sql, parameters);
+  return state_->database.getLastInsertRowid();
+}
+
+std::optional<int64_t> Store::integer(std::string_view sql, Parameters parameters) {
+  return first(sql, parameters, [](Row& row) { return row.maybe_integer(); }).value_or(std::nullopt);
+}
+
+std::vector<int64_t> Store::integers(std::string_view sql, Parameters parameters) {
+  return all(sql, parameters, [](Row& row) { return row.integer(); });
+}
+
+std::vector<std::string> Store::texts(std::string_view sql, Parameters parameters) {
+  return all(sql, parameters, [](Row& row) { return row.text(); });
+}
+
+QueryResult Store::query_read_only(const std::string& sql) {
+  sqlite3* handle = state_->database.getHandle();
+  const auto lift_guards = [](sqlite3* guarded_handle) {
+    sqlite3_set_authorizer(guarded_handle, nullptr, nullptr);
+    sqlite3_progress_handler(guarded_handle, 0, nullptr, nullptr);
+  };
+  const std::unique_ptr<sqlite3, decltype(lift_guards)> guards(handle);
+  sqlite3_set_authorizer(handle, refuse_side_effects, nullptr);
+  sqlite3_progress_handler(handle, 100'000, stop_if_interrupted, nullptr);
+  return guarded(state_->file, [&] {
+    try {
+      check_single_query(handle, sql);
+      SQLite::Statement statement(state_->database, sql);
+      return collect_rows(statement);
+    } catch (const SQLite::Exception& error) {
+      if (error.getErrorCode() != SQLITE_ERROR && error.getErrorCode() != SQLITE_TOOBIG) throw;
+      throw InputError("the query failed: {}; `pond sql` alone lists the views", error.what());
+    }
+  });
+}
+
+void Store::transact(const char* begin, const std::function<void()>& work) {
+  if (!sqlite3_get_autocommit(state_->database.getHandle())) {
+    work();
+    return;
+  }
+  run(begin);
+  try {
+    work();
+    run("COMMIT");
+  } catch (...) {
+    state_->database.tryExec("ROLLBACK");
+    throw;
+  }
+}
+
+}  // namespace pond::lineage
