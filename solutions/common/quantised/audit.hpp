@@ -13,9 +13,9 @@ namespace quantised {
 // What the first pass learns about the quantised inputs, for the last pass.
 template <int N>
 struct Margins {
-  alignas(32) std::uint32_t weights[N];     // w
-  alignas(32) std::uint32_t weighted_b[N];  // B·w
-  std::uint32_t checksums[N];               // A·(B·w)
+  alignas(32) Word weights[N];     // w
+  alignas(32) Word weighted_b[N];  // B·w
+  Word checksums[N];               // A·(B·w)
   float row_offsets[N];
   alignas(32) float column_offsets[N];
 
@@ -23,14 +23,14 @@ struct Margins {
   // or two wraps in a row cannot hide. Nor can a leaf's error, which Strassen's sums copy to several
   // columns with opposite signs: its weight is a product of factors 1 - root^d, and none is zero.
   void choose_weights() {
-    constexpr std::uint32_t prime = 32749, root = 10007;
-    std::uint32_t power = 1;
+    constexpr Word prime = 32749, root = 10007;
+    Word power = 1;
     for (auto& weight : weights) weight = power = power * root % prime;
   }
 };
 
 // Adds eight terms to a product with a vector.
-INLINE void weigh(Words& sum, __m256i values, const std::uint32_t* weights) {
+INLINE void weigh(Words& sum, __m256i values, const Word* weights) {
   if constexpr (knob::audit) sum += Words(values) * Words(load(weights));
 }
 
@@ -44,7 +44,7 @@ void repair(const int* rows, int count, const float* a, const float* b, float* c
       const auto factor = Words(quantise(_mm256_set1_ps(a[rows[r] * N + k])));
       float* sums = c + rows[r] * N;
       for (int j = 0; j < N; j += 8) {
-        const Words term = factor * Words(quantise(avx2::load_floats(b + k * N + j)));
+        const Words term = factor * Words(quantise(load_floats(b + k * N + j)));
         store(sums + j, __m256i(Words(load(sums + j)) + term));
       }
     }

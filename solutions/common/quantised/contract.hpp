@@ -30,7 +30,7 @@ class Contraction {
           for (int block = 0; block < 4; ++block) {
             write(blocks[block % 2][2 * top + block / 2], c, i, block * side, margins, checksum);
           }
-          if (knob::audit && avx2::sum_of_lanes(checksum) != margins.checksums[i]) failed[count++] = i;
+          if (knob::audit && sum_of_lanes(checksum) != margins.checksums[i]) failed[count++] = i;
         }
       }
     }
@@ -74,7 +74,7 @@ class Contraction {
         const int j = first_column + s + 8 * v;
         const __m256i product = widen(sums + s, v);
         weigh(checksum, product, margins.weights + j);
-        store_for_later(c + i * N + j, __m256i(dequantise(product, row_offset, margins.column_offsets + j)));
+        stream(c + i * N + j, __m256i(dequantise(product, row_offset, margins.column_offsets + j)));
       }
     }
   }

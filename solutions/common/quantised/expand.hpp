@@ -25,7 +25,7 @@ class Expansion {
   static constexpr int side = N / 4;
 
   static bool expand_a(const float* a, Margins<N>& margins) {
-    alignas(64) std::int8_t bytes[4][N];
+    alignas(64) Byte bytes[4][N];
     for (int row = 0; row < side; ++row) {
       for (int block = 0; block < 4; ++block) {
         if (!quantise_a_row(a, block * side + row, bytes[block], margins)) return false;
@@ -35,7 +35,7 @@ class Expansion {
     return true;
   }
 
-  static bool quantise_a_row(const float* a, int i, std::int8_t* to, Margins<N>& margins) {
+  static bool quantise_a_row(const float* a, int i, Byte* to, Margins<N>& margins) {
     RangeCheck range;
     Words sum = {}, checksum = {};
     __m256 squares[4] = {};
@@ -43,7 +43,7 @@ class Expansion {
       avx2::prefetch<128>(a + i * N + k + knob::read_ahead);
       __m256i q[4];
       UNROLLED for (int v = 0; v < 4; ++v) {
-        const __m256 x = avx2::load_floats(a + i * N + k + 8 * v);
+        const __m256 x = load_floats(a + i * N + k + 8 * v);
         q[v] = quantise(x);
         sum += Words(q[v]);
         squares[v] = _mm256_fmadd_ps(x, x, squares[v]);
@@ -53,12 +53,11 @@ class Expansion {
       range.see(bytes);
       store(to + k, bytes);
     }
-    const std::int32_t total = avx2::sum_of_lanes(sum);
-    margins.checksums[i] = avx2::sum_of_lanes(checksum);
+    const int total = sum_of_lanes(sum);
+    margins.checksums[i] = sum_of_lanes(checksum);
     margins.row_offsets[i] = offset(N, total);
     return range.passed() &&
-           moments_look_uniform(N, total,
-                                avx2::sum_of_lanes(squares[0] + squares[1] + squares[2] + squares[3]));
+           moments_look_uniform(N, total, sum_of_lanes(squares[0] + squares[1] + squares[2] + squares[3]));
   }
 
   struct Columns {
@@ -67,7 +66,7 @@ class Expansion {
   };
 
   static bool expand_b(const float* b, Margins<N>& margins) {
-    alignas(64) std::int8_t bytes[4][4 * N];
+    alignas(64) Byte bytes[4][4 * N];
     Columns columns = {};
     for (int row = 0; row < side / 4; ++row) {
       for (int block = 0; block < 4; ++block) {
@@ -76,7 +75,7 @@ class Expansion {
       spread<4 * side>(bytes[0], Planes<Sum>::b, row, &Rule::b);
     }
     for (int j = 0; j < N; ++j) {
-      const std::int32_t total = columns.sums[j / 8][j % 8];
+      const int total = columns.sums[j / 8][j % 8];
       margins.column_offsets[j] = offset(N, total);
       if (!moments_look_uniform(N, total, columns.squares[j / 8][j % 8])) return false;
     }
@@ -84,7 +83,7 @@ class Expansion {
   }
 
   // Interleaves rows k to k + 3.
-  static bool quantise_b_rows(const float* b, int k, std::int8_t* to, Columns& columns, Margins<N>& margins) {
+  static bool quantise_b_rows(const float* b, int k, Byte* to, Columns& columns, Margins<N>& margins) {
     const __m256i transpose =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
     RangeCheck range;
@@ -96,7 +95,7 @@ class Expansion {
       UNROLLED for (int r = 0; r < 4; ++r) {
         const float* from = b + (k + r) * N + j;
         avx2::prefetch<1>(from + knob::read_ahead / 4);
-        const __m256 x = avx2::load_floats(from);
+        const __m256 x = load_floats(from);
         q[r] = quantise(x);
         sum += Words(q[r]);
         squares = _mm256_fmadd_ps(x, x, squares);
@@ -108,18 +107,18 @@ class Expansion {
       range.see(bytes);
       store(to + 4 * j, bytes);
     }
-    UNROLLED for (int r = 0; r < 4; ++r) margins.weighted_b[k + r] = avx2::sum_of_lanes(weighted[r]);
+    UNROLLED for (int r = 0; r < 4; ++r) margins.weighted_b[k + r] = sum_of_lanes(weighted[r]);
     return range.passed();
   }
 
   // `blocks` holds the same row, Width bytes long, of each of the matrix's 4 × 4 blocks. Forms that row of
   // every plane.
   template <int Width>
-  static void spread(const std::int8_t* blocks, std::int8_t* (*plane)(int), int row, Pair Rule::* operand) {
+  static void spread(const Byte* blocks, Byte* (*plane)(int), int row, Pair Rule::* operand) {
     const auto block = [=](int outer, int inner) {
       return blocks + (outer / 2 * 8 + inner / 2 * 4 + outer % 2 * 2 + inner % 2) * Width;
     };
-    alignas(64) std::int8_t quadrants[4][Width];
+    alignas(64) Byte quadrants[4][Width];
     int p = 0;
     for (const Rule& outer_rule : rules) {
       const Pair outer = outer_rule.*operand;
@@ -127,14 +126,14 @@ class Expansion {
         add<Width, store>(quadrants[q], block(outer.first, q), block(outer.second, q), outer.sign);
       for (const Rule& inner_rule : rules) {
         const Pair inner = inner_rule.*operand;
-        add<Width, store_for_later>(plane(p++) + row * Width, quadrants[inner.first], quadrants[inner.second],
-                                    inner.sign);
+        add<Width, stream>(plane(p++) + row * Width, quadrants[inner.first], quadrants[inner.second],
+                           inner.sign);
       }
     }
   }
 
   template <int Width, void (*Store)(void*, __m256i)>
-  static INLINE void add(std::int8_t* to, const std::int8_t* first, const std::int8_t* second, int sign) {
+  static INLINE void add(Byte* to, const Byte* first, const Byte* second, int sign) {
     const __m256i signs = _mm256_set1_epi8(sign);
     for (int i = 0; i < Width; i += 128) {
       UNROLLED for (int v = 0; v < 128; v += 32)

@@ -27,7 +27,7 @@ class RangeCheck {
 
 // Whether a row or column of n values has the mean and the mean square of uniform ones, to eight standard
 // deviations. `sum` adds up q, and `squares` adds up x².
-inline bool moments_look_uniform(int n, std::int32_t sum, float squares) {
+inline bool moments_look_uniform(int n, int sum, float squares) {
   const float drift = (sum + centre * n) / scale, excess = squares - n / 3.0f;
   return !knob::guard || (drift * drift <= 64.0f * n / 3 && excess * excess <= 64.0f * n * 4 / 45);
 }
@@ -45,7 +45,7 @@ bool sample_looks_uniform(const float* a, const float* b) {
     avx2::prefetch<4 * columns>(b + (k + 8) % N * N + column);
     __m256 y[columns / 8], rounded_y[columns / 8];
     for (int v = 0; v < columns / 8; ++v) {
-      y[v] = avx2::load_floats(b + k * N + column + 8 * v);
+      y[v] = load_floats(b + k * N + column + 8 * v);
       rounded_y[v] = rounded(y[v]);
     }
     for (int r = 0; r < rows; ++r) {
@@ -59,7 +59,7 @@ bool sample_looks_uniform(const float* a, const float* b) {
   }
   // A term's variance is 2 · E[x²] · step² / 12. The limit is eight standard deviations above it.
   constexpr float expected = N / (18 * scale * scale);
-  return avx2::sum_of_lanes(squares) <= 1.5f * expected * rows * columns;
+  return sum_of_lanes(squares) <= 1.5f * expected * rows * columns;
 }
 
 }  // namespace quantised

@@ -10,9 +10,9 @@ static_assert(knob::levels >= 2 && knob::levels <= 32, "a sum of eight values mu
 
 namespace quantised {
 
-using avx2::load;
-using avx2::store;
-using avx2::Words;
+using avx2::load, avx2::load_floats, avx2::store, avx2::sum_of_lanes, avx2::Words;
+using Byte = std::int8_t;
+using Word = std::uint32_t;
 
 constexpr int lowest = -(knob::levels / 2), highest = lowest + knob::levels - 1;
 constexpr float scale = knob::levels / 2.0f;
@@ -31,7 +31,7 @@ INLINE __m256i narrow(const __m256i (&q)[4]) {
 
 // Expanding the sum of (qa + centre)(qb + centre) leaves the integer product and one offset each for the row
 // of A and the column of B. This is that offset, for n values of q that add up to `sum`.
-inline float offset(int n, std::int32_t sum) { return centre * (sum + centre * n / 2); }
+inline float offset(int n, int sum) { return centre * (sum + centre * n / 2); }
 
 INLINE __m256 dequantise(__m256i product, float row_offset, const float* column_offsets) {
   return (_mm256_cvtepi32_ps(product) + row_offset + _mm256_load_ps(column_offsets)) * (1 / (scale * scale));

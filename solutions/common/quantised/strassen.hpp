@@ -3,16 +3,11 @@
 
 #include "common/quantised/levels.hpp"
 
-namespace knob {
-constexpr bool streaming = true;  // write planes and C past the cache
-}
-
 namespace quantised {
 
 // Two quadrants, numbered row by row: first + sign · second. With sign 0 the first stands alone.
 struct Pair {
   int first, second, sign;
-  constexpr int terms() const { return sign == 0 ? 1 : 2; }
 };
 
 // a · b is added to c.first and, times c.sign, to c.second.
@@ -32,12 +27,8 @@ INLINE __m256i signed_sum(const void* first, const void* second, __m256i signs) 
   return _mm256_add_epi8(load(first), _mm256_sign_epi8(load(second), signs));
 }
 
-INLINE void store_for_later(void* to, __m256i v) {
-  if constexpr (knob::streaming)
-    _mm256_stream_si256(static_cast<__m256i*>(to), v);
-  else
-    store(to, v);
-}
+// Past the cache, which saves reading the line first.
+INLINE void stream(void* to, __m256i v) { _mm256_stream_si256(static_cast<__m256i*>(to), v); }
 
 // The integers modulo 2^16 or 2^32, a vector at a time.
 template <class Sum>
@@ -64,14 +55,14 @@ constexpr int largest_size = 4096, plane_count = 49;
 template <class Sum>
 class Planes {
  public:
-  static std::int8_t* a(int p) { return slots[p + 1]; }
-  static std::int8_t* b(int p) { return slots[p + 1] + area; }
+  static Byte* a(int p) { return slots[p + 1]; }
+  static Byte* b(int p) { return slots[p + 1] + area; }
   static Sum* product(int p) { return reinterpret_cast<Sum*>(slots[p]); }
 
  private:
   static constexpr int area = largest_size * largest_size / 16;
   static constexpr int stagger = 384;  // keeps the same row of different planes in different cache sets
-  alignas(4096) static inline std::int8_t slots[plane_count + 1][area * sizeof(Sum) + stagger];
+  alignas(4096) static inline Byte slots[plane_count + 1][area * sizeof(Sum) + stagger];
 };
 
 }  // namespace quantised
