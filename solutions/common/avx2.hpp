@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -18,8 +17,6 @@
 
 namespace avx2 {
 
-constexpr int cache_line = 64;
-
 using Words = std::uint32_t __attribute__((vector_size(32)));  // arithmetic modulo 2^32
 
 // Addresses are multiples of 32.
@@ -27,17 +24,14 @@ INLINE __m256i load(const void* from) { return _mm256_load_si256(static_cast<con
 INLINE void store(void* to, __m256i v) { _mm256_store_si256(static_cast<__m256i*>(to), v); }
 
 // Any address. With gcc 9's default tuning, _mm256_loadu_* becomes two loads and an insert.
-INLINE __m256i load_unaligned(const void* from) {
-  return _mm256_lddqu_si256(static_cast<const __m256i*>(from));
+INLINE __m256 load_floats(const float* from) {
+  return __m256(_mm256_lddqu_si256(reinterpret_cast<const __m256i*>(from)));
 }
-INLINE __m256 load_floats(const float* from) { return _mm256_castsi256_ps(load_unaligned(from)); }
 
 // Asks for every line of a range, into L2.
 template <int Size>
 INLINE void prefetch(const void* from) {
-  UNROLLED for (int i = 0; i < Size; i += cache_line) {
-    __builtin_prefetch(static_cast<const char*>(from) + i, 0, 2);
-  }
+  UNROLLED for (int i = 0; i < Size; i += 64) __builtin_prefetch(static_cast<const char*>(from) + i, 0, 2);
 }
 
 template <class Vector>

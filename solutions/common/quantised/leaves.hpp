@@ -33,7 +33,7 @@ class Leaves {
   static constexpr int size = N / 8, pitch = N / 4, columns = Tile::columns, results = Tile::results;
   static constexpr int block_rows = std::min(knob::block_rows, size);
   using Sum = typename Tile::Sum;
-  using R = Ring<Sum>;
+  using Vector = typename Ring<Sum>::Vector;
   using Next = Packer<size, columns, Sum>;
 
   // With t and u terms, two products add up to less than 2 · 32t · 16u: only t = u = 8 can saturate.
@@ -53,7 +53,7 @@ class Leaves {
   // What the tiles of one strip of one block share.
   struct Strip {
     Target targets[2];
-    __m256i excess[results] = {};  // what the bias adds to every row
+    Vector excess[results] = {};  // what the bias adds to every row
     const Byte *b = nullptr, *next_b = nullptr;
     Wishes wishes{};
   };
@@ -76,7 +76,7 @@ class Leaves {
         strip.next_b = operands.b + (j + columns) % size * size;
         auto& sums = column_sums[j / columns];
         if (top == 0) T::Row::template multiply<size, 0>(ones, strip.b, nullptr, sums);
-        for (int v = 0; v < results; ++v) strip.excess[v] = R::times(sums[v], bias);
+        for (int v = 0; v < results; ++v) strip.excess[v] = Vector(sums[v]) * Sum(bias);
         const int at = top * pitch + j;
         int i = 0;
         for (; i + T::rows <= height; i += T::rows) tile<T>(a + i * size, at + i * pitch, strip, next);
@@ -96,20 +96,21 @@ class Leaves {
 
     __m256i sums[T::rows * results];
     T::template multiply<size, own + share + 4>(a, strip.b, wish, sums);
-    UNROLLED for (int i = 0; i < T::rows * results; ++i) sums[i] = R::sub(sums[i], strip.excess[i % results]);
     UNROLLED for (const Target& to : strip.targets) {
-      if (to.sign < 0) update<-1>(to.sums + at, sums);
-      if (to.sign > 0) to.fresh ? update<0>(to.sums + at, sums) : update<1>(to.sums + at, sums);
+      if (to.sign < 0) update<-1>(to.sums + at, sums, strip);
+      if (to.sign > 0) to.fresh ? update<0>(to.sums + at, sums, strip) : update<1>(to.sums + at, sums, strip);
     }
     if (knob::overlap) next.step();
   }
 
   // Sign 0 assigns.
   template <int Sign, int Count>
-  static INLINE void update(Sum* corner, const __m256i (&sums)[Count]) {
+  static INLINE void update(Sum* corner, const __m256i (&sums)[Count], const Strip& strip) {
     UNROLLED for (int i = 0; i < Count; ++i) {
-      Sum* to = corner + i / results * pitch + i % results * R::lanes;
-      store(to, Sign == 0 ? sums[i] : (Sign > 0 ? R::add : R::sub)(load(to), sums[i]));
+      Sum* to = corner + i / results * pitch + i % results * 32 / sizeof(Sum);
+      const Vector sum = Vector(sums[i]) - strip.excess[i % results],
+                   old = Sign ? Vector(load(to)) : Vector{};
+      store(to, __m256i(Sign < 0 ? old - sum : old + sum));
     }
   }
 };

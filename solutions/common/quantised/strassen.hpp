@@ -30,20 +30,15 @@ INLINE __m256i signed_sum(const void* first, const void* second, __m256i signs) 
 // Past the cache, which saves reading the line first.
 INLINE void stream(void* to, __m256i v) { _mm256_stream_si256(static_cast<__m256i*>(to), v); }
 
-// The integers modulo 2^16 or 2^32, a vector at a time.
+// A vector of integers modulo 2^16 or 2^32.
+using Shorts = std::uint16_t __attribute__((vector_size(32)));
 template <class Sum>
 struct Ring {
-  static constexpr bool wide = sizeof(Sum) == 4;
-  static constexpr int lanes = 32 / sizeof(Sum);
-  static INLINE __m256i add(__m256i x, __m256i y) {
-    return wide ? _mm256_add_epi32(x, y) : _mm256_add_epi16(x, y);
-  }
-  static INLINE __m256i sub(__m256i x, __m256i y) {
-    return wide ? _mm256_sub_epi32(x, y) : _mm256_sub_epi16(x, y);
-  }
-  static INLINE __m256i times(__m256i x, int y) {
-    return wide ? _mm256_mullo_epi32(x, _mm256_set1_epi32(y)) : _mm256_mullo_epi16(x, _mm256_set1_epi16(y));
-  }
+  using Vector = Shorts;
+};
+template <>
+struct Ring<std::uint32_t> {
+  using Vector = Words;
 };
 
 constexpr int largest_size = 4096, plane_count = 49;

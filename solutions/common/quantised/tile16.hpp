@@ -7,7 +7,7 @@ namespace quantised {
 
 template <int Rows, int Columns, int Unroll, int FromMemory>
 struct Tile16 {
-  using Sum = std::int16_t;
+  using Sum = std::uint16_t;
   using Row = Tile16<1, Columns, Unroll, FromMemory>;
   using Careful = Tile16;
   static constexpr int rows = Rows, columns = Columns, results = Columns / 16;

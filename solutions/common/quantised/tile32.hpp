@@ -9,7 +9,7 @@ namespace quantised {
 
 template <bool Paired, int Rows, int Columns, int Unroll, int FromMemory>
 struct Tile32 {
-  using Sum = std::int32_t;
+  using Sum = std::uint32_t;
   using Row = Tile32<Paired, 1, Columns, Unroll, FromMemory>;
   using Careful =
       Tile32<false, Rows, Columns, Unroll, FromMemory>;  // pairs overflow often in the widest leaves
