@@ -5,7 +5,7 @@
 #include "common/quantised/tile.hpp"
 
 namespace knob {
-constexpr int block_rows = 129;       // rows of A in L2; best a multiple of the tile's
+constexpr int block_rows = 132;       // rows of A in L2; best a multiple of the tile's
 constexpr bool adaptive_bias = true;  // where products could saturate, use the least bias that works
 constexpr bool overlap = true;        // pack the next leaf during this one
 }  // namespace knob

@@ -6,7 +6,7 @@ namespace knob {
 constexpr bool paired = true;       // add two results in 16 bits before widening them
 constexpr int rows = 4;             // register tile height
 constexpr int columns = 16;         // register tile width
-constexpr int unroll = 8;           // steps of four terms per loop pass
+constexpr int unroll = 16;          // steps of four terms per loop pass
 constexpr int memory_operands = 1;  // vectors of B per step that are not kept in a register
 }  // namespace knob
 static_assert(knob::columns == 16 || knob::columns == 32, "a tile is 16 or 32 columns wide");
