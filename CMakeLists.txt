@@ -67,7 +67,7 @@ target_compile_options(pond PRIVATE -Og)  # nothing here is hot, and it builds i
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS POND_VERSION="${PROJECT_VERSION}")
 
 # pond finds its data beside the binary, so it holds no path into the checkout.
-set(data_folders solutions profiles judge_sim/harness)
+set(data_folders solutions profiles templates judge_sim/harness)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/pond)
 foreach(folder ${data_folders})
   get_filename_component(name ${folder} NAME)

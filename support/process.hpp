@@ -23,7 +23,7 @@ struct Launch {
   // descriptors[i] becomes the child's descriptor i, and -1 stands for /dev/null. It inherits no other.
   std::vector<int> descriptors{};
 
-  // Runs in the child just before exec, and so may only make system calls. It gets the pointer that exec
+  // Runs in the child just before exec, and so may take no lock but malloc's. It gets the pointer that exec
   // will get as its path, and returns false, with errno set, to abandon the launch.
   std::function<bool(const char* program)> prepare{};
 };

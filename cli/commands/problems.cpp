@@ -91,8 +91,9 @@ class Problems : public Command {
   std::string name_;
 };
 
-const Registration<Problems> registration({"problems", Group::setup, "List the problems and their variants",
-                                           "pond problems mmmf4k"});
+const Registration<Problems> problems_registration({"problems", Group::setup,
+                                                    "List the problems and their variants",
+                                                    "pond problems mmmf4k"});
 
 }  // namespace
 }  // namespace pond

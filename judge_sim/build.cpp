@@ -1,0 +1,157 @@
+#include "judge_sim/build.hpp"
+
+#include <algorithm>
+
+#include "judge_sim/instruction_set.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace pond {
+namespace {
+
+#if defined(__x86_64__)
+constexpr bool can_plant_traps = true;
+#else
+constexpr bool can_plant_traps = false;
+#endif
+
+bool is_c(const Source& source) { return source.language.find("++") == std::string::npos; }
+
+// The object with its traps, their names, and a digest of what they overwrote.
+CacheEntry with_traps(const Compiled& object, const std::vector<std::string>& features) {
+  return *cached(fingerprint({"traps 1", object.entry->key(), fingerprint(features)}),
+                 [&](const fs::path& folder) {
+                   std::string bytes = read_file(object.file(), SIZE_MAX);
+                   const Traps traps = plant_traps(bytes, disassemble(object.file()), features);
+                   write_file(folder / "output", bytes);
+                   write_file(folder / "names", join(traps.names, "\n"));
+                   write_file(folder / "overwritten", sha256(traps.overwritten));
+                   return true;
+                 });
+}
+
+// Linkers name files in the cache, which mean nothing to the user.
+std::string link_messages(std::string_view messages, const Problem& problem) {
+  std::string text;
+  for (const auto line : lines_of(messages)) {
+    if (line.starts_with("collect2:") || line.find(": in function ") != std::string_view::npos) continue;
+    const size_t cause = std::min(line.find("undefined reference"), line.find("multiple definition"));
+    text += fmt::format("{}\n", cause == std::string_view::npos ? line : line.substr(cause));
+  }
+  if (problem.is_function() && text.find("undefined reference") != std::string::npos)
+    text += fmt::format("a solution defines its functions just as {} declares them\n",
+                        display_path(problem.driver));
+  return text;
+}
+
+}  // namespace
+
+std::optional<SourceLine> Program::own_line(const std::vector<SourceLine>& lines) const {
+  for (const auto& [path, line] : lines)
+    for (const auto& own : own_files)
+      if (path == own || path.ends_with("/" + own)) return SourceLine{display_path(own), line};
+  return std::nullopt;
+}
+
+// A sanitizer's run time comes with the system's compiler, and cannot be linked statically.
+Builder::Builder(Installation installation, const Profile& profile, bool sanitize)
+    : installation_(std::move(installation)),
+      flags_(profile.flags),
+      sanitize_(sanitize),
+      toolchain_(sanitize ? Toolchain::system() : Toolchain(profile)) {
+  if (!sanitize) return;
+  std::erase(flags_, "-static");
+  flags_.insert(flags_.end(),
+                {"-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-no-pie"});
+}
+
+std::vector<std::string> Builder::with_profile_flags(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), flags_.begin(), flags_.end());
+  return arguments;
+}
+
+Compiled Builder::compile(const Source& source, const std::vector<std::string>& stage) const {
+  auto arguments = with_profile_flags(source.profile.languages.at(source.language));
+  arguments.insert(arguments.end(), stage.begin(), stage.end());
+  arguments.insert(arguments.end(), {"-g", "-x", is_c(source) ? "c" : "c++", "source"});
+  // The inputs are readable so that messages can quote their lines.
+  return toolchain_.run({arguments, source.located_text + "\n", source.inputs});
+}
+
+Compiled Builder::compile_support(const Toolchain& toolchain, const fs::path& file,
+                                  std::vector<std::string> flags) const {
+  CompilerJob job{.arguments = std::move(flags), .readable = {file.parent_path(), installation_.harness}};
+  job.arguments.insert(job.arguments.end(), {"-std=gnu++17", "-O2", "-c", file, "-I", installation_.harness});
+  for (const auto& folder : installation_.include_folders) {
+    job.arguments.insert(job.arguments.end(), {"-I", folder});
+    job.readable.push_back(folder);
+    // A new header may hide the one of that name in a later folder.
+    for (const auto& header : entries_of(folder / "common")) job.depends_on += header;
+  }
+  Compiled compiled = toolchain.run(job);
+  if (!compiled.entry) throw ToolError("{} does not compile:\n{}", display_path(file), compiled.messages);
+  return compiled;
+}
+
+Build Builder::build(const Source& source) const {
+  const Problem& problem = source.problem.value();
+  // The harness goes first, so that it runs before anything of the solution's.
+  std::vector<std::string> harness_flags{"-fno-stack-protector", "-fno-exceptions", "-U_FORTIFY_SOURCE"};
+  if (problem.is_function()) harness_flags.emplace_back("-DPOND_FUNCTION");
+  if (sanitize_) harness_flags.emplace_back("-DPOND_SANITIZE");
+  std::vector<CacheEntry> parts{
+      *compile_support(toolchain_, installation_.harness / "runtime.cpp", harness_flags).entry};
+  if (problem.is_function()) {
+    const std::string linkage = is_c(source) ? "-DPOND_SOLUTION_IN_C" : "-UPOND_SOLUTION_IN_C";
+    parts.push_back(*compile_support(toolchain_, problem.driver, {linkage}).entry);
+  }
+
+  const Compiled object = compile(source);
+  if (!object.entry) return {std::nullopt, object.messages};
+  const auto& features = source.profile.cpu.features;
+  const bool trapped = can_plant_traps && features && !sanitize_;
+  parts.push_back(trapped ? with_traps(object, *features) : *object.entry);
+
+  CompilerJob link{with_profile_flags({"-Wl,--build-id=none"})};
+  if (problem.is_function()) link.arguments.emplace_back("-Wl,--wrap=main");
+  if (!sanitize_)
+    link.arguments.emplace_back("-Wl,--wrap=__sbrk,--wrap=sbrk,--wrap=brk,--wrap=mmap,--wrap=munmap");
+  for (const auto& part : parts) {
+    link.arguments.push_back(part / "output");
+    link.readable.push_back(part / "output");
+  }
+  const Compiled linked = toolchain_.run(link);
+  if (!linked.entry) return {std::nullopt, object.messages + link_messages(linked.messages, problem)};
+
+  Program program{.entry = *linked.entry,
+                  .file = linked.file(),
+                  .object = *object.entry,
+                  .image = read_image(linked.file()),
+                  .sanitized = sanitize_,
+                  .is_function = problem.is_function(),
+                  .cpu = source.profile.cpu.name,
+                  .own_files = {source.inputs.begin(), source.inputs.end()}};
+  program.own_files.push_back(source.label);
+  if (trapped) {
+    const std::string names = read_file(parts.back() / "names");
+    for (const auto name : lines_of(names)) program.traps.emplace_back(name);
+    if (!names.empty())
+      program.image.sha256 = sha256(program.image.sha256 + read_file(parts.back() / "overwritten"));
+  }
+  return {program, object.messages};
+}
+
+Compiled Builder::oracle(const Problem& problem) const {
+  const Toolchain& system = Toolchain::system();
+  const Compiled driver = compile_support(system, problem.driver, {"-DPOND_ORACLE", "-ffp-contract=off"});
+  const Compiled main = compile_support(system, installation_.harness / "oracle.cpp", {});
+  CompilerJob link{.arguments = {driver.file(), main.file()}, .readable = {driver.file(), main.file()}};
+  for (const auto& library : problem.libraries) link.arguments.push_back("-l" + library);
+  Compiled linked = system.run(link);
+  if (!linked.entry)
+    throw ToolError("the reference in {} does not link:\n{}", display_path(problem.driver), linked.messages);
+  return linked;
+}
+
+}  // namespace pond

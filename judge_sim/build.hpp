@@ -1,0 +1,67 @@
+// From a source to a program, as the judge does it: the solution and the problem's driver are compiled apart,
+// and linked with the harness.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge_sim/binutils.hpp"
+#include "judge_sim/toolchain.hpp"
+#include "model/source.hpp"
+
+namespace pond {
+
+struct Installation {
+  fs::path harness;
+  std::vector<fs::path> include_folders;  // for drivers
+};
+
+struct Program {
+  CacheEntry entry;
+  fs::path file;
+  CacheEntry object;  // the solution alone, without traps
+  Image image;
+  bool sanitized = false;
+  bool is_function = false;
+  std::string cpu;                     // the judge's, for messages
+  std::vector<std::string> traps;      // see instruction_set.hpp
+  std::vector<std::string> own_files;  // the user's, as the #line directives name them
+
+  // The first of `lines` that is in the user's files, with the file named as they would name it.
+  std::optional<SourceLine> own_line(const std::vector<SourceLine>& lines) const;
+};
+
+struct Build {
+  std::optional<Program> program;  // unset: a Compile Error
+  std::string messages;
+};
+
+// One for a problem and a profile. Its methods may run in several threads at once.
+class Builder {
+ public:
+  Builder(Installation installation, const Profile& profile, bool sanitize = false);
+
+  const Toolchain& toolchain() const { return toolchain_; }
+
+  // The solution alone: to an object, or with "-S" to assembly. It needs no problem.
+  Compiled compile(const Source& source, const std::vector<std::string>& stage = {"-c"}) const;
+
+  // A driver that does not compile is a ToolError.
+  Build build(const Source& source) const;
+
+  // The driver with its reference, built by the system's compiler.
+  Compiled oracle(const Problem& problem) const;
+
+ private:
+  Compiled compile_support(const Toolchain& toolchain, const fs::path& file,
+                           std::vector<std::string> flags) const;
+  std::vector<std::string> with_profile_flags(std::vector<std::string> arguments) const;
+
+  Installation installation_;
+  std::vector<std::string> flags_;
+  bool sanitize_;
+  Toolchain toolchain_;
+};
+
+}  // namespace pond

@@ -1,0 +1,32 @@
+// Folders of results under $XDG_CACHE_HOME/pond, each named by a digest of all that went into it. An entry is
+// made under another name and renamed when whole, and never changes after that. The least recently used go
+// when the total passes the limit: 2 GB, or $POND_CACHE_LIMIT.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "support/fd.hpp"
+#include "support/files.hpp"
+
+namespace pond {
+
+// While a copy of this lives, no process evicts the entry.
+struct CacheEntry {
+  fs::path folder;
+  std::shared_ptr<Fd> lock;
+
+  std::string key() const { return folder.filename(); }
+  fs::path operator/(const char* name) const { return folder / name; }
+};
+
+// The entry for `key`. If there is none, `make` fills the empty folder that it is given; when it returns
+// false or throws, nothing is kept.
+std::optional<CacheEntry> cached(const std::string& key, const std::function<bool(const fs::path&)>& make);
+
+fs::path cache_folder();
+int64_t cache_limit();
+
+}  // namespace pond

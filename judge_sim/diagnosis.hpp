@@ -1,0 +1,23 @@
+// From the facts of a run to a verdict and its explanation. The output is checked elsewhere.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "judge_sim/execution.hpp"
+
+namespace pond {
+
+struct Failure {
+  Verdict verdict;
+  std::string message;
+};
+
+// Unset if the program ran to its proper end within the limits.
+std::optional<Failure> diagnose(const Execution& run, const Program& program, const Fixture& fixture,
+                                const Limits& limits);
+
+// Says which system call the sandbox refused, if any.
+std::optional<std::string> describe_refusal(const Execution& run);
+
+}  // namespace pond

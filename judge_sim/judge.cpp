@@ -1,0 +1,136 @@
+#include "judge_sim/judge.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <map>
+
+#include "judge_sim/machine.hpp"
+#include "judge_sim/sandbox.hpp"
+#include "judge_sim/statistics.hpp"
+#include "judge_sim/trial.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace pond {
+namespace {
+
+constexpr int default_runs = 5;
+constexpr auto default_run_budget = std::chrono::seconds(10);
+
+void time_repeatedly(Trial& trial, std::string_view label, std::optional<int64_t> runs) {
+  const auto deadline = std::chrono::steady_clock::now() + default_run_budget;
+  for (int64_t run = 1; run <= runs.value_or(default_runs); ++run) {
+    log::progress(fmt::format("{}: run {} of {}", label, run, runs.value_or(default_runs)));
+    if (!trial.time() || (!runs && std::chrono::steady_clock::now() > deadline)) break;
+  }
+}
+
+void add_totals(JudgeResult& result) {
+  size_t accepted = 0;
+  for (CaseResult& test : result.cases) {
+    if (test.verdict == Verdict::accepted) {
+      ++accepted;
+      test.score = 100.0 / static_cast<double>(result.cases.size());
+    } else if (result.verdict == Verdict::accepted) {
+      result.verdict = test.verdict;
+    }
+    if (!test.timed) continue;
+    result.time_ns = std::max(result.time_ns, test.time_ns);
+    result.memory_kb = std::max(result.memory_kb, test.memory_kb);
+  }
+  result.score = 100.0 * static_cast<double>(accepted) / static_cast<double>(result.cases.size());
+}
+
+}  // namespace
+
+std::vector<Case> cases_to_judge(const Problem& problem, const std::string& name) {
+  if (!name.empty()) return {problem.find_case(name)};
+  std::vector<Case> cases = problem.cases;
+  std::erase_if(cases, [](const Case& test) { return test.role == Case::Role::extra; });
+  if (cases.empty())
+    throw InputError("{} has no test cases; {}", display_path(problem.folder),
+                     problem.is_function()
+                         ? "add a [[cases]] entry to its problem.toml"
+                         : "add NAME.in beside NAME.out or NAME.ans, there or in its tests/ folder");
+  return cases;
+}
+
+JudgeResult describe_judging(const Builder& builder, const Source& source) {
+  if (!has_seccomp())
+    throw ToolError("this kernel has no seccomp, so no solution can be run safely; see `pond doctor`");
+  JudgeResult result{.machine = machine_name(),
+                     .compiler = builder.toolchain().name(),
+                     .profile = source.profile.name,
+                     .language = source.language};
+  if (builder.toolchain().stands_in())
+    result.warnings.push_back(fmt::format(
+        "the system's {} stands in for the judge's compiler, {}, which is not installed; see `pond doctor`",
+        result.compiler, fs::path(source.profile.compiler).begin()->string()));
+  if (!has_landlock())
+    result.warnings.emplace_back("this kernel has no Landlock, so the compiler can read any of your files");
+  if (!can_count_pages())
+    result.warnings.emplace_back("this kernel has no smaps_rollup, so memory is approximate");
+  return result;
+}
+
+JudgeResult judge(const Builder& builder, const Source& source, const JudgePlan& plan) {
+  const Problem& problem = source.problem.value();
+  JudgeResult result = describe_judging(builder, source);
+  result.seed = problem.seed;
+  log::progress("compiling");
+  const Build build = builder.build(source);
+  result.compiler_output = build.messages;
+  if (!build.program) {
+    result.verdict = Verdict::compile_error;
+    return result;
+  }
+  result.code_sha256 = build.program->image.sha256;
+
+  for (uint64_t seed = problem.seed; seed < problem.seed + plan.seeds; ++seed) {
+    for (const Case& test : problem.cases) {
+      const std::string label = plan.seeds > 1 ? fmt::format("{}, seed {}", test.name, seed) : test.name;
+      log::progress(label + ": making the inputs");
+      const auto fixture = make_fixture(builder, problem, test, seed);
+      Trial trial(*build.program, *fixture, problem.limits);
+      const bool timed = test.role != Case::Role::untimed && !build.program->sanitized;
+      if (timed) {
+        time_repeatedly(trial, label, plan.runs);
+      } else {
+        trial.check();
+      }
+      CaseResult& found = result.cases.emplace_back(trial.result());
+      found.name = test.name;
+      found.seed = seed;
+      found.timed = timed;
+      for (const auto& warning : trial.warnings())
+        if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
+    }
+  }
+  add_totals(result);
+  return result;
+}
+
+std::optional<Margin> margin_of(const JudgeResult& result) {
+  Margin margin;
+  std::map<std::string, std::vector<Accuracy>> by_case;
+  for (const CaseResult& test : result.cases) {
+    ++margin.inputs;
+    margin.failed += test.verdict != Verdict::accepted;
+    if (!test.accuracy) continue;
+    by_case[test.name].push_back(*test.accuracy);
+    if (test.accuracy->max_abs_error > 0)
+      margin.worst_share =
+          std::max(margin.worst_share, test.accuracy->max_abs_error / test.accuracy->tolerance);
+  }
+  if (by_case.empty()) return std::nullopt;
+  for (const auto& [name, seeds] : by_case) {
+    double chance = 0;
+    for (const Accuracy& accuracy : seeds)
+      chance += failure_chance(accuracy) / static_cast<double>(seeds.size());
+    margin.failure_chance += (1 - margin.failure_chance) * chance;
+  }
+  return margin;
+}
+
+}  // namespace pond

@@ -1,0 +1,19 @@
+// Comparing a program's text with an answer. A fault names the first place that differs, with both values.
+#pragma once
+
+#include <string_view>
+
+#include "judge_sim/fixture.hpp"
+
+namespace pond {
+
+// The judge's rule: line by line, ignoring spaces at the end of a line and blank lines at the end.
+Check check_text(std::string_view output, std::string_view answer);
+
+// Word by word. A number passes when its absolute or its relative error is at most `tolerance`; NaN never
+// does. Accuracy then holds the smaller of the two errors.
+Check check_numbers(std::string_view output, std::string_view answer, double tolerance);
+
+OutputDifference difference_of_words(std::string_view a, std::string_view b);
+
+}  // namespace pond

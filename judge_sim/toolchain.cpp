@@ -1,0 +1,128 @@
+#include "judge_sim/toolchain.hpp"
+
+#include <sys/stat.h>
+
+#include "judge_sim/machine.hpp"
+#include "judge_sim/sandbox.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace pond {
+namespace {
+
+constexpr int compiler_seconds = 60;  // of CPU time
+constexpr int64_t compiler_memory = int64_t{2} << 30;
+constexpr int64_t compiler_file_size = int64_t{256} << 20;
+
+int64_t nanoseconds(timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
+
+// Changes whenever the file does. A file changed after `read_at` gets a stamp that will never match.
+std::string stamp(const fs::path& file, int64_t read_at = INT64_MAX) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0) return "missing";
+  if (nanoseconds(status.st_ctim) > read_at) return "unsure";
+  return fmt::format("{}.{}.{}", status.st_ino, status.st_size, nanoseconds(status.st_ctim));
+}
+
+// The absolute paths in a make rule, in which a backslash escapes a space or '#', and '$' is doubled.
+std::vector<std::string> prerequisites(std::string_view rule) {
+  std::vector<std::string> paths(1);
+  for (size_t i = 0; i < rule.size(); ++i) {
+    const std::string_view pair = rule.substr(i, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
+      paths.back() += rule[++i];
+    } else if (rule[i] == ' ' || rule[i] == '\n') {
+      paths.emplace_back();
+    } else {
+      paths.back() += rule[i];
+    }
+  }
+  std::erase_if(paths, [](const auto& path) { return !path.starts_with('/'); });
+  return paths;
+}
+
+std::string stamps_of_inputs(const fs::path& entry, int64_t read_at = INT64_MAX) {
+  std::string stamps;
+  if (fs::exists(entry / "inputs"))
+    for (const auto& path : prerequisites(read_file(entry / "inputs"))) stamps += stamp(path, read_at) + "\n";
+  return stamps;
+}
+
+std::optional<fs::path> find_compiler(const fs::path& name) {
+  if (!name.has_parent_path()) return find_program(name);
+  const fs::path path = xdg_folder("XDG_DATA_HOME", ".local/share") / "pond/toolchains" / name;
+  return fs::exists(path) ? std::optional(path) : std::nullopt;
+}
+
+}  // namespace
+
+Toolchain::Toolchain(const Profile& profile) {
+  auto program = find_compiler(profile.compiler);
+  stands_in_ = !program;
+  if (!program) program = find_program("g++");
+  if (!program) throw ToolError("there is no g++ on PATH; install it");
+  program_ = *program;
+  const auto version = run_process({{program_, "-dumpfullversion", "-dumpversion"}});
+  if (!version.ok()) throw ToolError("{} does not work: {}", program_.string(), version.failure());
+  const bool is_clang = program_.filename().string().find("clang") != std::string::npos;
+  name_ = fmt::format("{} {}", is_clang ? "clang++" : "g++", trim(version.out));
+  // The machine is in it for the sake of -march=native and home folders that machines share.
+  identity_ = fingerprint({name_, program_, stamp(program_), machine_name()});
+}
+
+const Toolchain& Toolchain::system() {
+  static const Toolchain toolchain{Profile()};
+  return toolchain;
+}
+
+bool Toolchain::invoke(const CompilerJob& job, const fs::path& folder, std::string& messages) const {
+  Sandbox sandbox{.readable = toolchain_folders(fs::canonical(program_).parent_path().parent_path()),
+                  .writable = {folder, "/dev/null"},
+                  .cpu_seconds = compiler_seconds,
+                  .address_space = compiler_memory,
+                  .file_size = compiler_file_size};
+  sandbox.readable.insert(sandbox.readable.end(), job.readable.begin(), job.readable.end());
+  Launch launch{
+      .arguments = job.arguments,
+      .folder = folder,
+      .environment = {{"PATH=/usr/local/bin:/usr/bin:/bin", "TMPDIR=.", "LC_ALL=C", "CCACHE_DISABLE=1"}},
+      .prepare = [&](const char* program) { return sandbox.enter(program); }};
+  launch.arguments.insert(launch.arguments.begin(), {program_, "-MD", "-MF", "inputs", "-o", "output"});
+  if (!job.text.empty()) write_file(folder / "source", job.text);
+
+  const auto result =
+      run_process(launch, {.timeout = std::chrono::seconds(3 * compiler_seconds), .keep = 1 << 16});
+  messages = result.err;
+  if (messages.find("No space left on device") != std::string::npos &&
+      fs::space(folder).available < compiler_file_size)
+    throw ToolError("the disk that holds {} is full", cache_folder().string());
+  if (result.timed_out || result.status.signal != 0)
+    messages += "the compiler was stopped: " + result.failure();
+  return result.ok();
+}
+
+Compiled Toolchain::run(const CompilerJob& job) const {
+  // Entries never change. One whose inputs have changed leads on to the key of its successor.
+  for (std::string key = fingerprint({identity_, fingerprint(job.arguments), job.text, job.depends_on});;) {
+    Compiled compiled;
+    bool fresh = false;
+    compiled.entry = cached(key, [&](const fs::path& folder) {
+      fresh = true;
+      timespec started{};
+      clock_gettime(CLOCK_REALTIME, &started);
+      if (!invoke(job, folder, compiled.messages)) return false;
+      write_file(folder / "stamps", stamps_of_inputs(folder, nanoseconds(started)));
+      write_file(folder / "messages", compiled.messages);
+      return true;
+    });
+    if (fresh) return compiled;
+    const std::string stamps = stamps_of_inputs(compiled.entry->folder);
+    if (stamps == read_file(*compiled.entry / "stamps"))
+      return {compiled.entry, read_file(*compiled.entry / "messages")};
+    key = fingerprint({key, stamps});
+  }
+}
+
+}  // namespace pond

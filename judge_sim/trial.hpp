@@ -1,0 +1,56 @@
+// A program on one case. Judging, comparing and tuning all draw their runs from here, so every run that is
+// timed is cold, takes no page faults, and has its output checked.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge_sim/execution.hpp"
+
+namespace pond {
+
+class Trial {
+ public:
+  // The fixture may serve other trials too, one run at a time.
+  Trial(Program program, Fixture& fixture, const Limits& limits);
+
+  // One more timed run; the first is preceded by an untimed survey of its memory.
+  // Returns its time, or nothing if the program has failed, now or before.
+  std::optional<int64_t> time();
+
+  // One run for the verdict alone.
+  void check();
+
+  // One run in which the program counter is sampled. Returns the samples.
+  std::vector<uint64_t> sample(int64_t interval_us);
+
+  // One run under a tool such as valgrind, which may write in `folder`.
+  void run_under(std::vector<std::string> wrapper, const fs::path& folder);
+
+  // The last run's output. Take it before the fixture serves another run.
+  std::string output() const { return fixture_.output(last_stdout_.bytes()); }
+
+  bool failed() const { return result_.verdict != Verdict::accepted; }
+  const Program& program() const { return program_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  // All that has been found, except the case's name, seed and score.
+  CaseResult result() const;
+
+ private:
+  std::optional<Execution> run(RunPlan plan);
+  void survey();
+  void warn(const std::string& warning);
+
+  Program program_;
+  Fixture& fixture_;
+  Limits limits_;
+  std::unique_ptr<protocol::Footprint> footprint_;
+  Mapping last_stdout_;
+  CaseResult result_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace pond
