@@ -1,0 +1,3 @@
+#include "common/drivers/sort_driver.hpp"
+
+POND_DRIVER(SortDriver)

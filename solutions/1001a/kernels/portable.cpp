@@ -1,0 +1,3 @@
+#include <algorithm>
+
+void sort(unsigned* a, int n) { std::sort(a, a + n); }

@@ -1,0 +1,46 @@
+// A number-theoretic transform. No coefficient of the product passes 81·(10⁶ + 1), so one prime is enough.
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace {
+
+constexpr uint64_t prime = 998244353;  // 119·2²³ + 1, with the generator 3
+
+uint64_t power(uint64_t base, uint64_t exponent) {
+  uint64_t result = 1;
+  for (; exponent > 0; exponent /= 2, base = base * base % prime)
+    if (exponent % 2) result = result * base % prime;
+  return result;
+}
+
+// Stockham's order, which needs no reversal of bits.
+void transform(std::vector<unsigned>& x) {
+  const size_t half = x.size() / 2;
+  std::vector<unsigned> y(x.size());
+  for (size_t stride = 1; stride <= half; stride *= 2, x.swap(y)) {
+    const uint64_t step = power(3, (prime - 1) / (x.size() / stride));
+    uint64_t root = 1;
+    for (size_t block = 0; block < half; block += stride, root = root * step % prime)
+      for (size_t i = block; i < block + stride; ++i) {
+        y[block + i] = (x[i] + x[i + half]) % prime;
+        y[block + i + stride] = (x[i] + prime - x[i + half]) * root % prime;
+      }
+  }
+}
+
+}  // namespace
+
+void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {
+  int size = 1;
+  while (size <= n + m) size *= 2;
+  std::vector<unsigned> x(size), y(size);
+  std::copy_n(a, n + 1, x.begin());
+  std::copy_n(b, m + 1, y.begin());
+  transform(x);
+  transform(y);
+  const uint64_t scale = power(size, prime - 2);
+  for (int i = 0; i < size; ++i) x[i] = uint64_t{x[i]} * y[i] % prime * scale % prime;
+  transform(x);  // the inverse, in reverse order
+  for (int i = 0; i <= n + m; ++i) c[i] = x[(size - i) % size];
+}
