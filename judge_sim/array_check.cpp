@@ -128,8 +128,8 @@ void check_array(const Array& array, std::string_view found, std::string_view ex
                   element_text(array, found, wrong.first), right, wrong.count, array.count);
 }
 
-void add_difference(const Array& array, std::string_view a, std::string_view b,
-                    OutputDifference& difference) {
+void add_array_difference(const Array& array, std::string_view a, std::string_view b,
+                          OutputDifference& difference) {
   const auto widen = [](auto value) { return static_cast<double>(value); };
   difference.elements += static_cast<int64_t>(array.count);
   for_each_differing(array, a, b, [&](size_t i) {

@@ -37,6 +37,7 @@ std::vector<Array> parse_arrays(std::string_view description);
 // Adds what it finds to `check`. Accuracy is that of the array which comes closest to its tolerance.
 void check_array(const Array& array, std::string_view found, std::string_view expected, Check& check);
 
-void add_difference(const Array& array, std::string_view a, std::string_view b, OutputDifference& difference);
+void add_array_difference(const Array& array, std::string_view a, std::string_view b,
+                          OutputDifference& difference);
 
 }  // namespace pond

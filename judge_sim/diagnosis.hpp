@@ -11,6 +11,8 @@ namespace pond {
 struct Failure {
   Verdict verdict;
   std::string message;
+
+  std::string describe() const { return std::string(to_string(verdict)) + " on " + message; }
 };
 
 // Unset if the program ran to its proper end within the limits.

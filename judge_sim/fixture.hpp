@@ -60,7 +60,7 @@ class Fixture {
   virtual Check check(std::string_view text) = 0;
   virtual std::string output(std::string_view text) const = 0;
 
-  virtual OutputDifference difference(std::string_view a, std::string_view b) const = 0;
+  virtual void add_difference(std::string_view a, std::string_view b, OutputDifference& total) const = 0;
 };
 
 // A driver or a checker that fails is a ToolError.

@@ -62,14 +62,12 @@ class FunctionFixture : public Fixture {
     return joined;
   }
 
-  OutputDifference difference(std::string_view a, std::string_view b) const override {
-    OutputDifference difference;
+  void add_difference(std::string_view a, std::string_view b, OutputDifference& total) const override {
     for (size_t at = 0; const Array& array : arrays_) {
       if (!array.is_checked()) continue;
-      add_difference(array, a.substr(at, array.place.bytes), b.substr(at, array.place.bytes), difference);
+      add_array_difference(array, a.substr(at, array.place.bytes), b.substr(at, array.place.bytes), total);
       at += array.place.bytes;
     }
-    return difference;
   }
 
  private:

@@ -1,7 +1,6 @@
 #include "judge_sim/judge.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <map>
 
@@ -11,18 +10,19 @@
 #include "judge_sim/trial.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/stopwatch.hpp"
 
 namespace pond {
 namespace {
 
 constexpr int default_runs = 5;
-constexpr auto default_run_budget = std::chrono::seconds(10);
+constexpr int64_t default_run_budget_ns = 10'000'000'000;
 
 void time_repeatedly(Trial& trial, std::string_view label, std::optional<int64_t> runs) {
-  const auto deadline = std::chrono::steady_clock::now() + default_run_budget;
+  const Stopwatch watch;
   for (int64_t run = 1; run <= runs.value_or(default_runs); ++run) {
     log::progress(fmt::format("{}: run {} of {}", label, run, runs.value_or(default_runs)));
-    if (!trial.time() || (!runs && std::chrono::steady_clock::now() > deadline)) break;
+    if (!trial.time() || (!runs && watch.elapsed_ns() > default_run_budget_ns)) break;
   }
 }
 

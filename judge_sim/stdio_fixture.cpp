@@ -98,8 +98,8 @@ class StdioFixture : public Fixture {
 
   std::string output(std::string_view text) const override { return std::string(text); }
 
-  OutputDifference difference(std::string_view a, std::string_view b) const override {
-    return difference_of_words(a, b);
+  void add_difference(std::string_view a, std::string_view b, OutputDifference& total) const override {
+    add_word_difference(a, b, total);
   }
 
  private:

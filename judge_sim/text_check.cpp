@@ -117,14 +117,13 @@ Check check_numbers(std::string_view output, std::string_view answer, double tol
   return check;
 }
 
-OutputDifference difference_of_words(std::string_view a, std::string_view b) {
-  OutputDifference difference;
+void add_word_difference(std::string_view a, std::string_view b, OutputDifference& difference) {
   Reader first(a);
   Reader second(b);
   for (;; ++difference.elements) {
     const auto left = first.next_word();
     const auto right = second.next_word();
-    if (left.empty() && right.empty()) return difference;
+    if (left.empty() && right.empty()) return;
     if (left == right) continue;
     ++difference.differing;
     if (const auto x = number_in(left), y = number_in(right); x && y)

@@ -14,6 +14,6 @@ Check check_text(std::string_view output, std::string_view answer);
 // does. Accuracy then holds the smaller of the two errors.
 Check check_numbers(std::string_view output, std::string_view answer, double tolerance);
 
-OutputDifference difference_of_words(std::string_view a, std::string_view b);
+void add_word_difference(std::string_view a, std::string_view b, OutputDifference& difference);
 
 }  // namespace pond

@@ -16,8 +16,10 @@ class Trial {
   // The fixture may serve other trials too, one run at a time.
   Trial(Program program, Fixture& fixture, const Limits& limits);
 
-  // One more timed run; the first is preceded by an untimed survey of its memory.
-  // Returns its time, or nothing if the program has failed, now or before.
+  // The untimed run that counts its memory. It happens once, before the first timed run at the latest.
+  void survey();
+
+  // One more timed run. Returns its time, or nothing if the program has failed, now or before.
   std::optional<int64_t> time();
 
   // One run for the verdict alone.
@@ -41,7 +43,6 @@ class Trial {
 
  private:
   std::optional<Execution> run(RunPlan plan);
-  void survey();
   void warn(const std::string& warning);
 
   Program program_;

@@ -45,6 +45,12 @@ std::string format_time(std::optional<int64_t> nanoseconds) {
   return fmt::format("{} {}", std::round(time / unit->size * 1000) / 1000, unit->name);
 }
 
+std::string format_wait(int64_t nanoseconds) {
+  const int64_t seconds = (std::max<int64_t>(nanoseconds, 0) + 500'000'000) / 1'000'000'000;
+  return seconds < 60 ? fmt::format("{} s", seconds)
+                      : fmt::format("{} min {:02} s", seconds / 60, seconds % 60);
+}
+
 std::string format_memory(std::optional<int64_t> kilobytes) {
   if (!kilobytes) return "N/A";
   if (*kilobytes < 1024) return fmt::format("{} KB", *kilobytes);

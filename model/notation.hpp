@@ -11,6 +11,9 @@ namespace pond {
 // "8.412 s", "480.239 ms", "92.4 us"; "N/A" when unknown.
 std::string format_time(std::optional<int64_t> nanoseconds);
 
+// "4 min 05 s", "12 s": how long a user has to wait.
+std::string format_wait(int64_t nanoseconds);
+
 // "8 KB", "2 MB", "213 MB + 964 KB"; "N/A" when unknown.
 std::string format_memory(std::optional<int64_t> kilobytes);
 

@@ -8,6 +8,7 @@ namespace pond {
 namespace {
 
 std::atomic<bool> interrupted = false;
+thread_local int shields = 0;
 
 }  // namespace
 
@@ -23,8 +24,11 @@ void catch_interrupts() {
 }
 
 void throw_if_interrupted() {
-  if (interrupted) throw Interrupted();
+  if (interrupted && shields == 0) throw Interrupted();
 }
+
+Uninterrupted::Uninterrupted() { ++shields; }
+Uninterrupted::~Uninterrupted() { --shields; }
 
 void sleep_for(std::chrono::nanoseconds duration) {
   timespec left{duration.count() / 1'000'000'000, duration.count() % 1'000'000'000};

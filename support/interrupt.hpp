@@ -16,6 +16,15 @@ void catch_interrupts();
 // Whatever waits or loops for long calls this.
 void throw_if_interrupted();
 
+// While one lives, this thread is not interrupted: for the clean-up that an interrupt sets off.
+class Uninterrupted {
+ public:
+  Uninterrupted();
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted();
+};
+
 void sleep_for(std::chrono::nanoseconds duration);
 
 }  // namespace pond

@@ -1,0 +1,46 @@
+#include "cli/build.hpp"
+
+#include <algorithm>
+
+#include "cli/source.hpp"
+#include "judge_sim/machine.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace pond {
+
+Builder builder_for(const Workspace& workspace, const Source& source, bool sanitize) {
+  return {{workspace.installed("harness"), workspace.solution_folders()}, source.profile, sanitize};
+}
+
+std::optional<std::string> check_syntax(const Source& source) {
+  Compiled compiled = Builder({}, source.profile).compile(source, {"-fsyntax-only"});
+  return compiled.entry ? std::nullopt : std::optional(std::move(compiled.messages));
+}
+
+std::optional<std::string> machine_code_hash(const Workspace& workspace, const Source& source) {
+  problem_of(source);
+  const Build build = builder_for(workspace, source).build(source);
+  return build.program ? std::optional(build.program->image.sha256) : std::nullopt;
+}
+
+Program build_or_throw(const Builder& builder, const Source& source) {
+  problem_of(source);
+  const Build build = builder.build(source);
+  if (!build.program) throw InputError("{} does not compile:\n{}", source.label, trim(build.messages));
+  return *build.program;
+}
+
+void require_cpu_features(const Source& source) {
+  if (source.variant.empty() || source.node) return;
+  const Problem& problem = problem_of(source);
+  const auto missing = missing_features(problem.find_variant(source.variant).needs);
+  if (missing.empty()) return;
+  const auto runnable = std::ranges::find_if(
+      problem.variants, [](const Variant& variant) { return missing_features(variant.needs).empty(); });
+  throw ToolError(
+      "skipped {}: it needs {}, which this CPU lacks{}", source.label, join(missing, " and "),
+      runnable == problem.variants.end() ? "" : fmt::format("; try {}/{}", problem.id, runnable->name));
+}
+
+}  // namespace pond

@@ -1,0 +1,20 @@
+// How every command shows a ratio of times.
+#pragma once
+
+#include <string>
+
+#include "judge_sim/paired.hpp"
+#include "support/json.hpp"
+
+namespace pond {
+
+// "0.9812 to 0.9934", or a note that there are too few pairs.
+std::string interval_text(const Ratio& ratio);
+
+// "B is faster than A: ratio 0.9871 (-1.29%), 99% interval 0.9812 to 0.9934, 40 pairs"
+std::string ratio_sentence(const Ratio& ratio, std::string_view a, std::string_view b);
+
+// ratio, low, high, pairs and result. No ratio gives nulls and "inconclusive".
+Json ratio_json(const std::optional<Ratio>& ratio);
+
+}  // namespace pond

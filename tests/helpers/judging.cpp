@@ -1,0 +1,43 @@
+#include "tests/helpers/judging.hpp"
+
+namespace pond::test {
+
+Judged judge_with(const Playground& playground, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"judge", "--runs", "1", "--json"});
+  Judged judged{playground.pond(arguments)};
+  judged.json = judged.reply.json();
+  judged.verdict = judged.json["verdict"].text().value_or("");
+  const auto cases = judged.json["cases"].items();
+  if (!cases.empty()) judged.first_case = cases.front();
+  for (const Json& text :
+       {judged.first_case["message"], judged.json["compiler_output"], judged.json["error"]})
+    if (judged.message.empty()) judged.message = text.text().value_or("");
+  return judged;
+}
+
+Arena::Arena() {
+  write("ok/1.in", "");
+  write("ok/1.out", "ok\n");
+  fs::create_directories(path() / "solutions");
+  // A link keeps the driver's path, and so its place in the cache, the same in every test.
+  fs::create_directory_symlink(test_file("cases/problems/twice"), path() / "solutions/twice");
+}
+
+std::string Arena::twice(const std::string& body, const std::string& above) {
+  return above + "\nvoid twice(int n, const int* a, int* b) {\n" + body +
+         "\nfor (int i = 0; i < n; ++i) b[i] += 2 * a[i];\n}\n";
+}
+
+Judged Arena::judge_function(const std::string& code, std::vector<std::string> options) const {
+  write("solution.cpp", code);
+  options.insert(options.begin(), {"solution.cpp", "-p", "twice"});
+  return judge_with(*this, options);
+}
+
+Judged Arena::judge_program(const std::string& code, std::vector<std::string> options) const {
+  write("solution.cpp", code);
+  options.insert(options.begin(), {"solution.cpp", "-p", "ok"});
+  return judge_with(*this, options);
+}
+
+}  // namespace pond::test

@@ -1,0 +1,33 @@
+// Judging snippets of code against two small problems.
+#pragma once
+
+#include "tests/helpers/playground.hpp"
+
+namespace pond::test {
+
+struct Judged {
+  Reply reply;
+  Json json;
+  Json first_case;
+  std::string verdict;
+  std::string message;  // the first case's, or the compiler's, or the tool's error
+};
+
+// Runs `pond judge --runs 1 --json` with these arguments.
+Judged judge_with(const Playground& playground, std::vector<std::string> arguments);
+
+// Holds the problems "twice", which is void twice(int n, const int* a, int* b) with b[i] = 2 * a[i] for
+// n = 1000, and "ok", which is to print "ok".
+class Arena : public Playground {
+ public:
+  Arena();
+
+  // `body` goes inside twice(), before a loop that gives the right answer. `above` goes before the function.
+  static std::string twice(const std::string& body, const std::string& above = "");
+
+  // Both write solution.cpp.
+  Judged judge_function(const std::string& code, std::vector<std::string> options = {}) const;
+  Judged judge_program(const std::string& code, std::vector<std::string> options = {}) const;
+};
+
+}  // namespace pond::test
