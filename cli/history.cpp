@@ -3,6 +3,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "lineage/credit.hpp"
 #include "lineage/graph.hpp"
 #include "lineage/notes.hpp"
 #include "lineage/runs.hpp"
@@ -20,14 +21,6 @@ std::string stored_path(const Workspace& workspace, const fs::path& path) {
   return is_within(path, workspace.root()) ? path.lexically_relative(workspace.root()) : path;
 }
 
-// A bundled kernel keeps its name, and so its history, when it is copied into the workspace.
-std::string kernel_name(const Workspace& workspace, const Source& source) {
-  if (source.kernel.empty()) return "";
-  const fs::path bundled = workspace.installed("solutions");
-  if (is_within(source.kernel, bundled)) return "solutions" / source.kernel.lexically_relative(bundled);
-  return stored_path(workspace, source.kernel);
-}
-
 std::string local_author() {
   if (const char* name = std::getenv("POND_AUTHOR")) return name;
   const passwd* user = getpwuid(getuid());
@@ -37,7 +30,7 @@ std::string local_author() {
 NodeId find_or_add_node(const Workspace& workspace, Store& store, const Source& source,
                         std::optional<NodeId> parent) {
   const Problem& problem = source.problem.value();
-  const std::string kernel = kernel_name(workspace, source);
+  const std::string kernel = kernel_name(workspace, source.kernel);
   const auto head = lineage::head_of(store, problem.id, kernel);
   auto node = find_node(store, source);
   if (!node) {
@@ -49,6 +42,7 @@ NodeId find_or_add_node(const Workspace& workspace, Store& store, const Source& 
                                                .knobs = source.knobs,
                                                .language = source.language,
                                                .author = local_author()});
+    save_citations(store, *node, lineage::read_citations(source.text, {source.profile.site.url}));
     if (!parent) parent = source.node ? source.node : head;
     if (parent) link(store, *node, *parent, lineage::EdgeKind::edited);
   }
@@ -82,6 +76,13 @@ std::string dead_end_notice(NodeId node, const lineage::Note& note) {
 
 Store read_store(const Workspace& workspace) { return {workspace.store_file(), Store::Access::read}; }
 Store write_store(const Workspace& workspace) { return {workspace.store_file(), Store::Access::write}; }
+
+std::string kernel_name(const Workspace& workspace, const fs::path& kernel) {
+  if (kernel.empty()) return "";
+  const fs::path bundled = workspace.installed("solutions");
+  if (is_within(kernel, bundled)) return "solutions" / kernel.lexically_relative(bundled);
+  return stored_path(workspace, kernel);
+}
 
 std::string stored_folder(const Workspace& workspace, const Problem& problem) {
   const auto by_id = workspace.problem_folder(problem.id);
@@ -139,7 +140,8 @@ Recorded record_run(const Workspace& workspace, const Source& source, const Judg
     for (const NodeId parent : parent_nodes)
       if (!link(store, node, parent, lineage::EdgeKind::stated))
         throw InputError("a --parent would make a cycle: it descends from {}", source.label);
-    if (!source.kernel.empty()) set_head(store, source.problem->id, kernel_name(workspace, source), node);
+    if (!source.kernel.empty())
+      set_head(store, source.problem->id, kernel_name(workspace, source.kernel), node);
     add_run(store, node, result, message);
     for (const auto& note : dead_ends_like(store, node))
       recorded.notices.push_back(dead_end_notice(node, note));
@@ -147,8 +149,14 @@ Recorded record_run(const Workspace& workspace, const Source& source, const Judg
   return recorded;
 }
 
-std::string references_block(const Workspace&, const Source&) {
-  return "";  // no command stores a submission yet, so there is nobody to credit
+std::string references_block(const Workspace& workspace, const Source& source) {
+  if (!fs::exists(workspace.store_file())) return "";
+  Store store = read_store(workspace);
+  lineage::Descent descent{.node = find_node(store, source), .edited_from = source.node};
+  if (!descent.edited_from)
+    descent.edited_from =
+        head_of(store, source.problem ? source.problem->id : "", kernel_name(workspace, source.kernel));
+  return references_for(store, descent, source.profile.site.url);
 }
 
 }  // namespace pond

@@ -16,6 +16,10 @@ namespace pond {
 lineage::Store read_store(const Workspace& workspace);
 lineage::Store write_store(const Workspace& workspace);
 
+// What the store calls a kernel file, given its canonical path. A bundled kernel keeps its name, and so its
+// history, when it is copied into the workspace.
+std::string kernel_name(const Workspace& workspace, const fs::path& kernel);
+
 // What a node keeps of its problem besides the id: the folder, unless the id finds it.
 std::string stored_folder(const Workspace& workspace, const Problem& problem);
 

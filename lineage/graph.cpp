@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lineage/comments.hpp"
+#include "lineage/notes.hpp"
 #include "model/submission.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -11,7 +13,7 @@
 namespace pond::lineage {
 namespace {
 
-std::string text_key(std::string_view text) { return sha256(comparable_source(text)); }
+std::string text_key(std::string_view text) { return sha256(comparable_source(without_references(text))); }
 
 int64_t place_of(Store& store, NodeId node) {
   return *store.integer("SELECT place FROM node WHERE id = ?", {node});
@@ -72,10 +74,13 @@ NodeId add_placeholder(Store& store, std::string_view problem, std::string_view 
 
 void fill_placeholder(Store& store, NodeId node, const NodeSource& source) {
   store.run(
-      "UPDATE node SET problem = ?, file = ?, text_key = ?, folder = ?, kernel = ?, variant = ?, knobs = ?, "
+      "UPDATE node SET problem = ?, file = ?, text_key = ?, token_key = ?, folder = ?, kernel = ?, variant = "
+      "?, knobs = ?, "
       "language = ?, author = coalesce(nullif(?, ''), author) WHERE id = ?",
-      {source.problem, add_file(store, source.text), text_key(source.text), source.folder, source.kernel,
-       source.variant, encode_knobs(source.knobs), source.language, source.author, node});
+      {source.problem, add_file(store, source.text), text_key(source.text), token_key(source.text),
+       source.folder, source.kernel, source.variant, encode_knobs(source.knobs), source.language,
+       source.author, node});
+  for (const auto& block : comment_blocks(source.text)) add_passage(store, node, "comment", block.text);
 }
 
 void merge_placeholder(Store& store, NodeId placeholder, NodeId into) {
@@ -126,7 +131,8 @@ std::vector<NodeId> parents_of(Store& store, NodeId node) {
 }
 
 std::optional<NodeId> head_of(Store& store, std::string_view problem, std::string_view kernel) {
-  return store.integer("SELECT node FROM head WHERE problem = ? AND kernel = ?", {problem, kernel});
+  return store.integer("SELECT max(node) FROM head WHERE ? IN ('', problem) AND kernel = ?",
+                       {problem, kernel});
 }
 
 void set_head(Store& store, std::string_view problem, std::string_view kernel, NodeId node) {

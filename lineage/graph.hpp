@@ -46,7 +46,7 @@ bool makes_cycle(Store& store, NodeId child, NodeId parent);
 bool link(Store& store, NodeId child, NodeId parent, EdgeKind kind);
 std::vector<NodeId> parents_of(Store& store, NodeId node);
 
-// The node that a kernel file last stood for.
+// The node that a kernel file last stood for. An empty `problem` matches any.
 std::optional<NodeId> head_of(Store& store, std::string_view problem, std::string_view kernel);
 void set_head(Store& store, std::string_view problem, std::string_view kernel, NodeId node);
 

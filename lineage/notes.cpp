@@ -68,17 +68,27 @@ void add_message(Store& store, NodeId node, std::string_view message) {
   add_passage(store, node, "message", message);
 }
 
-std::optional<NodeId> set_tag(Store& store, std::string_view name, NodeId node) {
+void check_tag_name(std::string_view name) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) || c >= 0x80 || c == '-' || c == '_' || c == '.';
   };
   if (name.empty() || !std::ranges::all_of(name, is_plain) ||
-      name.find_first_not_of("-0123456789") == name.npos)
+      name.find_first_not_of("-0123456789") == std::string_view::npos)
     throw InputError("'{}' cannot be a tag: use letters, digits, '-', '_' and '.', and not a number alone",
                      name);
-  const auto previous = store.integer("SELECT node FROM tag WHERE name = ?", {name});
-  store.run("REPLACE INTO tag VALUES (?, ?)", {name, node});
+}
+
+std::optional<NodeId> set_tag(Store& store, const Tag& tag) {
+  const auto previous = store.integer("SELECT node FROM tag WHERE name = ?", {tag.name});
+  store.run("REPLACE INTO tag VALUES (?, ?)", {tag.name, tag.node});
   return previous;
+}
+
+void remove_tag(Store& store, std::string_view name) { store.run("DELETE FROM tag WHERE name = ?", {name}); }
+
+std::vector<Tag> all_tags(Store& store) {
+  return store.all("SELECT name, node FROM tag ORDER BY name", {},
+                   [](Row& row) { return Tag{row.text(), row.integer()}; });
 }
 
 void add_passage(Store& store, NodeId node, std::string_view kind, std::string_view text) {

@@ -21,8 +21,18 @@ std::vector<Note> dead_ends_like(Store& store, NodeId node);
 // The first message becomes the node's. Every one can be searched for.
 void add_message(Store& store, NodeId node, std::string_view message);
 
-// A tag names one node, in any letter case. This returns the node that it named before.
-std::optional<NodeId> set_tag(Store& store, std::string_view name, NodeId node);
+// A tag names one node, in any letter case.
+struct Tag {
+  std::string name;
+  NodeId node = 0;
+};
+
+// Throws an InputError unless "@name" can be told from an id and from knobs.
+void check_tag_name(std::string_view name);
+// Returns the node that the tag named before.
+std::optional<NodeId> set_tag(Store& store, const Tag& tag);
+void remove_tag(Store& store, std::string_view name);
+std::vector<Tag> all_tags(Store& store);
 
 // Makes `text` searchable. `kind` says what it is: "comment", "note", "message".
 void add_passage(Store& store, NodeId node, std::string_view kind, std::string_view text);

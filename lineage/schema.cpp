@@ -103,6 +103,7 @@ CREATE TABLE intent (
   id INTEGER PRIMARY KEY, node INTEGER NOT NULL REFERENCES node, file INTEGER NOT NULL REFERENCES file,
   site TEXT NOT NULL, account TEXT NOT NULL, site_problem TEXT NOT NULL, language TEXT NOT NULL,
   after_sid INTEGER NOT NULL,  -- the account's newest submission beforehand
+  acknowledged INTEGER NOT NULL DEFAULT 0,
   created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP);
 
 CREATE TABLE comparison (

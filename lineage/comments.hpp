@@ -1,0 +1,41 @@
+// What a source's comments say about where it came from, and the block of them that pond writes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pond::lineage {
+
+// A /* */ comment, or a run of // comments on adjacent lines.
+struct CommentBlock {
+  std::string text;  // without the markers
+  bool before_code = false;
+};
+
+std::vector<CommentBlock> comment_blocks(std::string_view source);
+
+// A digest of the code alone: comments, layout and #line do not change it.
+std::string token_key(std::string_view source);
+
+struct Citation {
+  int64_t sid = 0;
+  std::string author;
+  std::string url;
+  std::string taken;    // what was taken from it
+  bool direct = false;  // or else inherited from an ancestor's notice
+};
+
+// Each cited submission once, in order. A citation is "duck:SID", or a link to /submission/SID on one of
+// `sites` (URLs). The direct ones are in the opening block: the first above the code that cites anything.
+std::vector<Citation> read_citations(std::string_view source, const std::vector<std::string>& sites);
+
+// Whole lines of comment that read_citations reads back. `notices` are kept as they are.
+std::string format_references(const std::vector<Citation>& citations,
+                              const std::vector<std::string>& notices);
+
+// The source without such blocks at its top.
+std::string_view without_references(std::string_view source);
+
+}  // namespace pond::lineage

@@ -1,0 +1,166 @@
+#include "lineage/credit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <set>
+
+#include "lineage/graph.hpp"
+#include "support/text.hpp"
+
+namespace pond::lineage {
+namespace {
+
+// The block counts towards the judge's source limit, and each ancestor's page names those beyond.
+constexpr size_t most_inherited = 60;
+constexpr size_t longest_inherited_taken = 160;  // bytes
+
+bool is_legal_notice(const CommentBlock& block) {
+  const std::string text = lower(block.text);
+  return std::ranges::any_of(std::array{"copyright", "spdx-license", "©", "版权"},
+                             [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
+class CreditWalk {
+ public:
+  CreditWalk(Store& store, std::string_view site) : store_(store), site_(site) {}
+
+  std::string references(const Descent& descent) {
+    if (descent.node) {
+      for (const int64_t sid : store_.integers("SELECT sid FROM submission WHERE node = ?", {descent.node}))
+        credited_.insert(sid);  // a source does not cite itself
+      queue_parents(*descent.node);
+    } else if (descent.edited_from) {
+      queue_.push_back({*descent.edited_from, std::nullopt, true});
+    }
+    std::vector<NodeId> submitted;
+    for (; !queue_.empty(); queue_.pop_front()) {
+      const Step step = queue_.front();
+      if (credit_directly(step))
+        submitted.push_back(step.node);
+      else
+        pass_through(step.node);
+    }
+    if (descent.node && !citations_.empty()) inherit_citations(*descent.node);
+    for (const NodeId node : submitted) {
+      inherit_citations(node);
+      inherit_notices(node);
+      queue_parents(node);
+    }
+    for (const NodeId node : unsubmitted_) inherit_citations(node);
+    for (; !queue_.empty() && inherited_ < most_inherited; queue_.pop_front()) {
+      const NodeId node = queue_.front().node;
+      if (const auto citation = citation_for(node)) inherit(*citation);
+      inherit_citations(node);
+      queue_parents(node);
+    }
+    return format_references(citations_, notices_);
+  }
+
+ private:
+  struct Step {
+    NodeId node;
+    std::optional<NodeId> child;
+    bool first_parent;
+  };
+
+  void queue_parents(NodeId child) {
+    const auto parents = parents_of(store_, child);
+    for (const NodeId parent : parents)
+      if (seen_.insert(parent).second) queue_.push_back({parent, child, parent == parents[0]});
+  }
+
+  // An ancestor that was never submitted, or not under a known number, still hands on what it cites.
+  void pass_through(NodeId node) {
+    unsubmitted_.push_back(node);
+    queue_parents(node);
+  }
+
+  // The node's first submission.
+  std::optional<Citation> citation_for(NodeId node) {
+    return store_.first(
+        "SELECT sid, author, coalesce(nullif(site, ''), ?) FROM submission WHERE node = ? AND sid NOT NULL "
+        "ORDER BY sid",
+        {site_, node}, [](Row& row) {
+          Citation citation{row.integer(), row.text(), row.text()};
+          if (!citation.url.empty()) citation.url += fmt::format("/submission/{}", citation.sid);
+          return citation;
+        });
+  }
+
+  std::string what_was_taken(const Step& step, int64_t sid) {
+    const auto stated =
+        store_.texts("SELECT taken FROM citation WHERE node = ? AND sid = ? AND direct AND taken != ''",
+                     {step.child, sid});
+    if (!stated.empty()) return stated[0];
+    const auto message =
+        store_.texts("SELECT message FROM node WHERE id = ? AND message != ''", {step.child});
+    return fmt::format("{}{}{}", step.first_parent ? "the code that this builds on" : "parts of its code",
+                       message.empty() ? "" : "; the change: ", message.empty() ? "" : message[0]);
+  }
+
+  bool credit_directly(const Step& step) {
+    auto citation = citation_for(step.node);
+    if (!citation) return false;
+    citation->direct = true;
+    citation->taken = what_was_taken(step, citation->sid);
+    if (credited_.insert(citation->sid).second) citations_.push_back(*citation);
+    return true;
+  }
+
+  void inherit(Citation citation) {
+    if (inherited_ == most_inherited || !credited_.insert(citation.sid).second) return;
+    citation.direct = false;
+    citation.taken = shortened(citation.taken, longest_inherited_taken);
+    citations_.push_back(std::move(citation));
+    if (++inherited_ == most_inherited)
+      notices_.insert(notices_.begin(), "Any earlier credit is in the submissions above.");
+  }
+
+  void inherit_citations(NodeId node) {
+    for (auto& citation : citations_of(store_, node)) inherit(std::move(citation));
+  }
+
+  void inherit_notices(NodeId node) {
+    const auto source = source_of(store_, node);
+    if (!source) return;
+    for (const auto& block : comment_blocks(source->text))
+      if (is_legal_notice(block) && std::ranges::find(notices_, block.text) == notices_.end())
+        notices_.push_back(block.text);
+  }
+
+  Store& store_;
+  std::string_view site_;
+  std::deque<Step> queue_;
+  std::set<NodeId> seen_;
+  std::vector<NodeId> unsubmitted_;
+  std::set<int64_t> credited_;
+  size_t inherited_ = 0;
+  std::vector<Citation> citations_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace
+
+void save_citations(Store& store, NodeId node, const std::vector<Citation>& citations) {
+  int64_t position = 0;
+  for (const auto& cited : citations)
+    store.run("INSERT OR IGNORE INTO citation VALUES (?, ?, ?, ?, ?, ?, ?)",
+              {node, cited.sid, position++, cited.author, cited.url, cited.taken, cited.direct});
+}
+
+std::vector<Citation> citations_of(Store& store, NodeId node) {
+  return store.all(
+      "SELECT sid, author, url, taken, direct FROM citation WHERE node = ? ORDER BY position", {node},
+      [](Row& row) { return Citation{row.integer(), row.text(), row.text(), row.text(), row.flag()}; });
+}
+
+std::string references_for(Store& store, const Descent& descent, std::string_view site) {
+  std::string block;
+  store.read([&] { block = CreditWalk(store, site).references(descent); });
+  return block;
+}
+
+}  // namespace pond::lineage

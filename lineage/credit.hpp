@@ -1,0 +1,23 @@
+// Who is owed credit for a source.
+#pragma once
+
+#include "lineage/comments.hpp"
+#include "lineage/store.hpp"
+
+namespace pond::lineage {
+
+// Must run inside Store::write. A citation that the node already has is left as it is.
+void save_citations(Store& store, NodeId node, const std::vector<Citation>& citations);
+std::vector<Citation> citations_of(Store& store, NodeId node);
+
+// A source to write references for: a node, or an edit that is not recorded yet.
+struct Descent {
+  std::optional<NodeId> node;
+  std::optional<NodeId> edited_from;  // when there is no node
+};
+
+// The nearest submitted ancestors on each path are direct. Their own ancestors, all that those cite, and
+// their copyright notices are inherited. `site` is the URL for submissions whose own is not known.
+std::string references_for(Store& store, const Descent& descent, std::string_view site);
+
+}  // namespace pond::lineage

@@ -1,0 +1,88 @@
+// Reading the history. A page costs about the same however large the store is.
+#pragma once
+
+#include "lineage/store.hpp"
+#include "model/knobs.hpp"
+#include "model/submission.hpp"
+
+namespace pond::lineage {
+
+// A problem, a machine and a profile. Local times are compared only within one.
+struct Setting {
+  int64_t id = 0;
+  std::string machine;
+  std::string profile;
+};
+
+struct Node {
+  NodeId id = 0;
+  std::string problem;
+  std::string variant;
+  Knobs knobs;
+  std::string kernel;
+  std::string author;  // of its first submission, or else whoever made it
+  std::string message;
+  std::string created;
+  bool placeholder = false;
+  bool dead_end = false;
+
+  // Of its last official run, or else of its last run; empty if it has none.
+  std::string verdict;
+  bool official = false;
+  Setting setting;
+  std::optional<int64_t> time_ns;  // for an accepted node, the median of its official runs
+  std::optional<int64_t> memory_kb;
+
+  std::vector<NodeId> parents;
+  std::vector<std::string> tags;
+  std::optional<Submission> remote;
+
+  // Its time over its first parent's, less one. Both must be accepted, in the same setting or online.
+  std::optional<double> change;
+  std::optional<double> remote_change;
+};
+
+// With a setting, the local figures are those of its runs there.
+Node load_node(Store& store, NodeId id, std::optional<int64_t> setting = std::nullopt);
+
+// An empty field lets every node through.
+struct LogFilter {
+  std::string problem;
+  std::string author;
+  std::string verdict;  // local or online
+  std::string tag;
+  std::optional<NodeId> ancestors_of;  // both include the node itself
+  std::optional<NodeId> descendants_of;
+};
+
+// Newest first, and every node before its parents. It leaves out placeholders that are inherited credit only.
+std::vector<NodeId> log_page(Store& store, const LogFilter& filter, size_t limit);
+
+// The settings with official runs, the one used last first.
+std::vector<Setting> settings_of(Store& store, std::string_view problem);
+// Accepted nodes, fastest first.
+std::vector<NodeId> fastest(Store& store, int64_t setting, size_t limit);
+std::vector<NodeId> fastest_online(Store& store, std::string_view problem, size_t limit);
+
+// A node's line of first parents.
+struct Chain {
+  // The node's time over that of the oldest ancestor that has one, less one.
+  struct Gain {
+    NodeId since = 0;
+    double change = 0;
+  };
+
+  size_t length = 0;
+  std::vector<Node> steps;  // the last ones, oldest first, ending with the node
+  std::optional<Gain> local;
+  std::optional<Gain> remote;
+};
+
+Chain chain_to(Store& store, const Node& node, size_t most_steps);
+
+std::vector<NodeId> children_of(Store& store, NodeId node);
+std::vector<std::string> stored_problems(Store& store);
+// Those of runs and of submissions; the online judge has words of its own.
+std::vector<std::string> stored_verdicts(Store& store);
+
+}  // namespace pond::lineage

@@ -1,0 +1,203 @@
+#include "lineage/submissions.hpp"
+
+#include <algorithm>
+
+#include "lineage/credit.hpp"
+#include "support/error.hpp"
+
+namespace pond::lineage {
+namespace {
+
+std::optional<NodeId> node_of_sid(Store& store, std::optional<int64_t> sid) {
+  return store.integer("SELECT node FROM submission WHERE sid = ?", {sid});
+}
+
+OnlineResult read_online_result(Row& row) {
+  return {row.text(), row.maybe_number(), row.maybe_integer(), row.maybe_integer()};
+}
+
+// The node made here from which `pond gen` could have written `text`, with --lines, --strip-comments or
+// --minify. A copy with comments of its own is someone's work, and gets its own node.
+std::optional<NodeId> generated_from(Store& store, std::string_view problem, std::string_view text) {
+  const auto comments_in = [](std::string_view source) {
+    std::string comments;
+    for (const auto& block : comment_blocks(without_references(source))) comments += block.text;
+    return comments;
+  };
+  const std::string comments = comments_in(text);
+  for (const NodeId node : store.integers("SELECT id FROM node WHERE token_key = ? AND +problem = ? AND "
+                                          "(kernel != '' OR run NOT NULL) ORDER BY id DESC",
+                                          {token_key(text), problem}))
+    if (comments.empty() || comments == comments_in(source_of(store, node)->text)) return node;
+  return std::nullopt;
+}
+
+void link_citations(Store& store, NodeId node, const Submission& submission, const Filing& filing) {
+  auto citations = read_citations(*submission.source, filing.sites);
+  std::erase_if(citations, [&](const Citation& cited) { return cited.sid == submission.sid; });
+  save_citations(store, node, citations);
+  for (const auto& cited : citations) {
+    auto parent = node_of_sid(store, cited.sid);
+    if (!parent) {
+      parent = add_placeholder(store, filing.problem, cited.author);
+      store.run("INSERT INTO submission (node, sid, author) VALUES (?, ?, ?)",
+                {parent, cited.sid, cited.author});
+    }
+    // Comments can claim anything; an edge that would close a cycle stays a citation only.
+    if (cited.direct) link(store, node, *parent, EdgeKind::cited);
+  }
+}
+
+NodeId place_source(Store& store, const Submission& submission, const Filing& filing) {
+  const std::string& text = *submission.source;
+  const auto filed = node_of_sid(store, submission.sid);
+  if (const auto known = submission.sid ? submitted_bytes(store, *submission.sid) : std::nullopt) {
+    if (comparable_source(*known) == comparable_source(text)) return *filed;
+    throw InputError(
+        "{} is already stored with another source, as @{}; check the number, and use a workspace of its own "
+        "for each site",
+        format_ref(*submission.sid), *filed);
+  }
+  auto node = filing.node ? filing.node : find_node(store, filing.problem, text);
+  // What pond generated cites what the lineage already says.
+  bool generated = filing.node || (node && without_references(text) != text);
+  if (!node) generated = (node = generated_from(store, filing.problem, text)).has_value();
+
+  const NodeSource source{.problem = filing.problem,
+                          .text = text,
+                          .folder = filing.folder,
+                          .language = submission.language,
+                          .author = submission.author};
+  if (node && filed)
+    merge_placeholder(store, *filed, *node);
+  else if (filed)
+    fill_placeholder(store, *(node = filed), source);
+  else if (!node)
+    node = add_node(store, source);
+  if (!generated) link_citations(store, *node, submission, filing);
+  return *node;
+}
+
+NodeId place_without_source(Store& store, const Submission& submission, const Filing& filing) {
+  const auto node = node_of_sid(store, submission.sid);
+  if (!node) return add_placeholder(store, filing.problem, submission.author);
+  store.run("UPDATE node SET problem = ? WHERE id = ? AND file IS NULL", {filing.problem, node});
+  return *node;
+}
+
+// The row for this submission, made if need be. One without a number is known by its node and its result.
+int64_t submission_row(Store& store, NodeId node, const Submission& submission) {
+  const OnlineResult& result = submission.result;
+  if (const auto row = store.integer("SELECT id FROM submission WHERE sid = ?", {submission.sid}))
+    return *row;
+  const auto row = store.integer(
+      "SELECT id FROM submission WHERE node = ? AND (sid IS NULL OR ? IS NULL) AND verdict = ? AND time_ns "
+      "IS ? "
+      "AND memory_kb IS ?",
+      {node, submission.sid, result.verdict, result.time_ns, result.memory_kb});
+  return row ? *row : store.insert("INSERT INTO submission (node) VALUES (?)", {node});
+}
+
+void save_online_result(Store& store, int64_t row, const Submission& submission) {
+  const OnlineResult& result = submission.result;
+  // A figure that this page did not give keeps its value, unless the verdict has changed.
+  store.run(
+      "UPDATE submission SET verdict = ?1, score = coalesce(?2, iif(verdict = ?1, score, NULL)), "
+      "time_ns = coalesce(?3, iif(verdict = ?1, time_ns, NULL)), "
+      "memory_kb = coalesce(?4, iif(verdict = ?1, memory_kb, NULL)) WHERE id = ?5",
+      {result.verdict, result.score, result.time_ns, result.memory_kb, row});
+  if (submission.cases.empty()) return;
+  store.run("DELETE FROM submission_case WHERE submission = ?", {row});
+  int64_t position = 0;
+  for (const auto& [name, outcome, detail] : submission.cases)
+    store.run(
+        "INSERT INTO submission_case VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        {row, position++, name, outcome.verdict, outcome.score, outcome.time_ns, outcome.memory_kb, detail});
+}
+
+}  // namespace
+
+NodeId record_submission(Store& store, const Submission& submission, const Filing& filing) {
+  const NodeId node = submission.source ? place_source(store, submission, filing)
+                                        : place_without_source(store, submission, filing);
+  // A citation only claims an author, so the site's word replaces it. A node made here keeps its maker.
+  if (!submission.author.empty())
+    store.run("UPDATE node SET author = ? WHERE id = ? AND (author = '' OR file IS NULL)",
+              {submission.author, node});
+  if (!submission.sid && !submission.final) return node;
+
+  const int64_t row = submission_row(store, node, submission);
+  const auto file = submission.source ? std::optional(add_file(store, *submission.source)) : std::nullopt;
+  // What was sent or fetched is exact, while a copy from a browser may not be.
+  store.run(
+      "UPDATE submission SET sid = coalesce(?1, sid), file = iif(site = '' AND ?3 != '', coalesce(?2, file), "
+      "coalesce(file, ?2)), site = coalesce(nullif(?3, ''), site), author = coalesce(nullif(?4, ''), "
+      "author), "
+      "language = coalesce(nullif(?5, ''), language), submitted = coalesce(nullif(?6, ''), submitted) WHERE "
+      "id = ?7",
+      {submission.sid, file, submission.site, submission.author, submission.language, submission.submitted,
+       row});
+  if (submission.final) save_online_result(store, row, submission);
+  return node;
+}
+
+std::vector<Submission> submissions_of(Store& store, NodeId node) {
+  return store.all(
+      "SELECT sid, site, author, language, submitted, verdict NOT NULL, verdict, score, time_ns, memory_kb "
+      "FROM submission WHERE node = ? "
+      "ORDER BY iif(verdict = 'Accepted', coalesce(time_ns, 9e18), NULL) NULLS LAST, verdict IS NULL, sid "
+      "DESC",
+      {node}, [](Row& row) {
+        return Submission{.sid = row.maybe_integer(),
+                          .site = row.text(),
+                          .author = row.text(),
+                          .language = row.text(),
+                          .submitted = row.text(),
+                          .final = row.flag(),
+                          .result = read_online_result(row)};
+      });
+}
+
+std::vector<OnlineCase> online_cases_of(Store& store, NodeId node, std::optional<int64_t> sid) {
+  return store.all(
+      "SELECT name, verdict, score, time_ns, memory_kb, detail FROM submission_case WHERE submission = "
+      "(SELECT id FROM submission WHERE node = ? AND sid IS ? ORDER BY verdict != 'Accepted', time_ns) ORDER "
+      "BY position",
+      {node, sid}, [](Row& row) { return OnlineCase{row.text(), read_online_result(row), row.text()}; });
+}
+
+std::optional<std::string> submitted_bytes(Store& store, int64_t sid) {
+  return store.first("SELECT bytes FROM submission JOIN file ON file.id = file WHERE sid = ?", {sid},
+                     [](Row& row) { return row.text(); });
+}
+
+bool is_complete(Store& store, int64_t sid) {
+  return store.integer("SELECT 1 FROM submission WHERE sid = ? AND file NOT NULL AND verdict NOT NULL", {sid})
+      .has_value();
+}
+
+int64_t add_intent(Store& store, const Intent& intent) {
+  return store.insert(
+      "INSERT INTO intent (node, file, site, account, site_problem, language, after_sid) VALUES (?, ?, ?, ?, "
+      "?, ?, ?)",
+      {intent.node, add_file(store, intent.bytes), intent.site, intent.account, intent.site_problem,
+       intent.language, intent.after_sid});
+}
+
+std::vector<Intent> open_intents(Store& store, std::string_view site) {
+  return store.all(
+      "SELECT intent.id, node, site, account, site_problem, language, after_sid, bytes, acknowledged "
+      "FROM intent JOIN file ON file.id = file WHERE site = ? ORDER BY intent.id",
+      {site}, [](Row& row) {
+        return Intent{row.integer(), row.integer(), row.text(), row.text(), row.text(),
+                      row.text(),    row.integer(), row.text(), row.flag()};
+      });
+}
+
+void acknowledge_intent(Store& store, int64_t id) {
+  store.run("UPDATE intent SET acknowledged = 1 WHERE id = ?", {id});
+}
+
+void close_intent(Store& store, int64_t id) { store.run("DELETE FROM intent WHERE id = ?", {id}); }
+
+}  // namespace pond::lineage
