@@ -46,4 +46,16 @@ bool Conditions::are_the_judges() const {
          checker_.empty();
 }
 
+std::vector<std::string> Conditions::as_arguments() const {
+  std::vector<std::string> arguments;
+  if (!case_name_.empty()) arguments.push_back("--case=" + case_name_);
+  if (seed_) arguments.push_back(fmt::format("--seed={}", *seed_));
+  if (time_limit_) arguments.push_back(fmt::format("--time-limit={}ns", *time_limit_));
+  if (memory_limit_) arguments.push_back(fmt::format("--memory-limit={}B", *memory_limit_));
+  if (output_limit_) arguments.push_back(fmt::format("--output-limit={}B", *output_limit_));
+  if (tolerance_) arguments.push_back(fmt::format("--tolerance={}", *tolerance_));
+  if (!checker_.empty()) arguments.push_back("--checker=" + checker_);
+  return arguments;
+}
+
 }  // namespace pond

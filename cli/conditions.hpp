@@ -21,6 +21,9 @@ class Conditions {
   // True if they leave the problem as the judge has it. Any seed will do.
   bool are_the_judges() const;
 
+  // The same conditions, for another pond process.
+  std::vector<std::string> as_arguments() const;
+
  private:
   std::string case_name_;
   std::optional<int64_t> seed_;

@@ -127,6 +127,7 @@ Problem load_problem(const fs::path& folder) {
   const auto entries = entries_of(problem.folder);
   const auto file = std::ranges::find(entries, "problem.toml",
                                       [](const fs::path& entry) { return lower(entry.filename().string()); });
+  problem.file = file != entries.end() ? *file : problem.folder / "problem.toml";
   if (file != entries.end()) {
     read_problem(TomlReader(*file), problem);
   } else {

@@ -48,6 +48,7 @@ struct Problem {
   std::string id;
   std::string title;
   std::filesystem::path folder;
+  std::filesystem::path file;  // its problem.toml, which need not exist
   std::string profile = "duck";
   Limits limits;
   uint64_t seed = 1;

@@ -1,9 +1,10 @@
-// How every command shows a ratio of times.
+// A ratio of times, as `compare` and `tune` show it and store it.
 #pragma once
 
 #include <string>
 
 #include "judge_sim/paired.hpp"
+#include "lineage/store.hpp"
 #include "support/json.hpp"
 
 namespace pond {
@@ -16,5 +17,7 @@ std::string ratio_sentence(const Ratio& ratio, std::string_view a, std::string_v
 
 // ratio, low, high, pairs and result. No ratio gives nulls and "inconclusive".
 Json ratio_json(const std::optional<Ratio>& ratio);
+
+void store_comparison(lineage::Store& store, lineage::NodeId a, lineage::NodeId b, const std::optional<Ratio>& ratio, bool identical_output);
 
 }  // namespace pond

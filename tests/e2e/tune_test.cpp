@@ -1,0 +1,77 @@
+#include <csignal>
+
+#include "support/interrupt.hpp"
+#include "tests/helpers/tuning.hpp"
+
+namespace pond::test {
+
+TEST_CASE("a sweep gives every variant a row, confirms its winner and saves it") {
+  const Arena arena;
+  arena.pond({"new", "mine", "--from", "twice"});
+  arena.write("solutions/mine/k.cpp", knobbed_kernel);
+  arena.write("solutions/mine/problem.toml", read_file(arena / "solutions/mine/problem.toml") +
+                  "[variants.k]\nkernel = 'k.cpp'\nsweep = { delay = [1, 2, 3, 4, 20], unused = [0, 1] }");
+  const Json sweep = arena.pond_json({"tune", "mine", "--save", "quick", "--budget", "60s"});
+  CHECK(sweep["best"]["knobs"]["delay"].text() == "1");
+  CHECK(sweep["leader"]["result"].text() == "faster");
+  CHECK(statuses_in(sweep) == std::map<std::string, int>{{"accepted", 2}, {"compile_error", 2}, {"duplicate", 3}, {"failed", 1}, {"refused", 2}});
+  CHECK_CONTAINS(sweep.dump(), "two is too even");
+  CHECK_CONTAINS(sweep.dump(), "Wrong Answer on one: b[0] is");
+  CHECK(sweep["effects"].items().at(0)["knob"].text() == "delay");
+  CHECK_CONTAINS(arena.pond({"sql", "SELECT 'rows', count(*) FROM sweep_variants", "--json"}).out, "10");
+  CHECK_CONTAINS(arena.pond({"gen", "mine/quick"}).out, "delay = 1;");
+}
+
+TEST_CASE("an empty sweep, or one that all fails, names no winner") {
+  const Arena arena;
+  arena.write("k.cpp", knobbed_kernel);
+  const Reply empty = arena.pond({"tune", "k.cpp", "-p", "twice"});
+  CHECK(empty.code == 2);
+  CHECK_CONTAINS(empty.err, "the sweep is empty");
+  CHECK(arena.pond({"tune", "k.cpp", "-p", "twice", "-D", "dealy=1,2"}).code == 2);
+  for (const char* spec : {"k.cpp", "k.cpp:delay=3"}) {
+    const Reply failing = arena.pond({"tune", spec, "-p", "twice", "-D", "delay=2,3,4"});
+    CHECK(failing.code == 1);
+    CHECK_CONTAINS(failing.out, "no winner");
+  }
+}
+
+TEST_CASE("the default stays unless it is beaten, and a large space is sampled") {
+  const Arena arena;
+  arena.write("k.cpp", knobbed_kernel);
+  std::string values = "delay=50";
+  for (int delay = 51; delay < 90; ++delay) values += "," + std::to_string(delay);
+  std::string others = "unused=0";
+  for (int i = 1; i < 100; ++i) others += "," + std::to_string(i);
+  const Json sweep = arena.pond_json({"tune", "k.cpp:delay=1", "-p", "twice", "-D", values, "-D", others, "--budget", "1ms"});
+  CHECK(sweep["best"]["knobs"]["delay"].text() == "1");
+  CHECK(sweep["space"].number() == 4000);
+  CHECK(sweep["variants"].items().size() < 4000);
+}
+
+TEST_CASE("a sweep resumes after Ctrl-C, but not after an edit") {
+  const Arena arena;
+  arena.write("k.cpp", knobbed_kernel);
+  const std::vector<std::string> command{"tune", "k.cpp", "-p", "twice", "-D", "delay=1,2,3,40", "--budget", "3s"};
+  const auto interrupt = [&](const std::string& sweep) {
+    Launch launch = arena.launch(command);
+    launch.arguments.insert(launch.arguments.begin(), pond_binary());
+    Child pond(launch);
+    while (!pond.has_ended() && arena.pond_json({"sql", "SELECT * FROM sweep_variants WHERE sweep = " + sweep}).items().empty())
+      sleep_for(std::chrono::milliseconds(5));
+    kill(pond.pid(), SIGINT);
+    while (!pond.has_ended()) sleep_for(std::chrono::milliseconds(5));
+    return pond.finish().code;
+  };
+  REQUIRE(interrupt("1") == 130);
+  const Json resumed = arena.pond_json(command);
+  CHECK(resumed["sweep"].integer() == 1);
+  CHECK(resumed["resumed"].integer() > 0);
+  CHECK(resumed["variants"].items().size() == 4);
+
+  REQUIRE(interrupt("2") == 130);
+  arena.write("k.cpp", knobbed_kernel + "int edited;\n");
+  CHECK(arena.pond_json(command)["resumed"].integer() == 0);
+}
+
+}  // namespace pond::test

@@ -1,0 +1,89 @@
+#include "judge_sim/paired.hpp"
+
+#include <cmath>
+#include <random>
+
+#include "judge_sim/statistics.hpp"
+#include "support/text.hpp"
+#include "tests/helpers/playground.hpp"
+
+namespace pond {
+namespace {
+
+// The rows of samples.csv are the rounds of one case, or else one case each.
+Conclusion conclude_sample(const char* name) {
+  const std::string csv = read_file(test::test_file("cases/samples") / name / "samples.csv");
+  const auto lines = lines_of(csv);
+  std::vector<PairedTimes> cases;
+  for (size_t i = 1; i < lines.size(); ++i) {
+    const auto fields = split(lines[i], ',');
+    if (cases.empty() || !lines[0].starts_with("round")) cases.push_back({std::string(fields[0])});
+    if (const auto a = parse_number<double>(fields[1])) cases.back().a.push_back(*a);
+    if (const auto b = parse_number<double>(fields[2])) cases.back().b.push_back(*b);
+  }
+  return conclude(cases);
+}
+
+// How many of `trials` simulated comparisons, stopped by the real rule, claim a difference.
+int claims(int trials, double true_ratio, double noise) {
+  std::mt19937_64 random(7);
+  std::student_t_distribution<double> heavy_tails(3);
+  int claimed = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    std::vector<double> ratios;
+    while (ratios.size() < 100 && (ratios.size() % 2 != 0 || !is_tight(ratios)))
+      ratios.push_back(true_ratio * std::exp(noise * heavy_tails(random)));
+    claimed += std::string_view(estimate_ratio(ratios).result()) != "inconclusive";
+  }
+  return claimed;
+}
+
+}  // namespace
+
+TEST_CASE("a cold first run does not decide") {
+  const Ratio ratio = *conclude_sample("cold-first-run").overall;
+  CHECK(ratio.median == doctest::Approx(1.05).epsilon(0.001));
+  CHECK(std::string(ratio.result()) == "slower");
+}
+
+TEST_CASE("only shared cases count, and the missing one is named") {
+  const Conclusion conclusion = conclude_sample("geomean-unequal-sets");
+  CHECK(conclusion.overall->median == 1);
+  CHECK(conclusion.missing == std::vector<std::string>{"large"});
+}
+
+TEST_CASE("times are not rounded before the ratio") {
+  const Ratio ratio = *conclude_sample("rounded-to-integer").overall;
+  CHECK(ratio.median == doctest::Approx(1.10));
+  CHECK(std::string(ratio.result()) == "inconclusive");  // one pair proves nothing
+}
+
+TEST_CASE("a time of zero is invalid, not a win") {
+  const Conclusion conclusion = conclude_sample("zero-time-wins");
+  CHECK_FALSE(conclusion.overall.has_value());
+  CHECK(conclusion.invalid == std::vector<std::string>{"small"});
+}
+
+TEST_CASE("the interval's ranks are the sign test's") {
+  const auto low_rank = [](int pairs) {
+    std::vector<double> ranks;
+    for (int i = 1; i <= pairs; ++i) ranks.push_back(i);
+    return estimate_ratio(ranks).low.value_or(0);
+  };
+  CHECK(low_rank(7) == 0);
+  CHECK(low_rank(8) == 1);
+  CHECK(low_rank(12) == 2);
+  CHECK(low_rank(100) == 37);
+  CHECK(low_rank(10'000) == 4871);
+}
+
+TEST_CASE("stopping early does not inflate false alarms, or miss a real difference") {
+  CHECK(claims(1000, 1, 0.002) <= 15);
+  CHECK(claims(100, 1.01, 0.01) >= 98);
+}
+
+TEST_CASE("the record's errors are modelled to fail about 4% of inputs") {
+  CHECK(failure_chance({.tolerance = 6, .rms_error = 1.007, .elements = 4096 * 4096}) == doctest::Approx(0.042).epsilon(0.002));
+}
+
+}  // namespace pond
