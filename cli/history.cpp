@@ -66,12 +66,6 @@ void refuse_cycle(Store& store, const Source& source, const Source& parent) {
                      source.label);
 }
 
-std::string dead_end_notice(NodeId node, const lineage::Note& note) {
-  return fmt::format("this code is a dead end{}: {}{}",
-                     note.node == node ? "" : fmt::format(" (the same as @{})", note.node), note.text,
-                     note.figure.empty() ? "" : fmt::format(" ({})", note.figure));
-}
-
 }  // namespace
 
 Store read_store(const Workspace& workspace) { return {workspace.store_file(), Store::Access::read}; }
@@ -124,6 +118,15 @@ void check_recordable(const Workspace& workspace, const Source& source, const st
   for (const auto& parent : parents) refuse_cycle(store, source, with_problem_of(source, parent));
 }
 
+std::vector<std::string> dead_end_notices(Store& store, NodeId node) {
+  std::vector<std::string> notices;
+  for (const auto& note : dead_ends_like(store, node))
+    notices.push_back(fmt::format("this code is a dead end{}: {}{}",
+                                  note.node == node ? "" : fmt::format(" (the same as @{})", note.node),
+                                  note.text, note.figure.empty() ? "" : fmt::format(" ({})", note.figure)));
+  return notices;
+}
+
 Recorded record_run(const Workspace& workspace, const Source& source, const JudgeResult& result,
                     const std::vector<Source>& parents, std::string_view message) {
   Store store = write_store(workspace);
@@ -143,8 +146,7 @@ Recorded record_run(const Workspace& workspace, const Source& source, const Judg
     if (!source.kernel.empty())
       set_head(store, source.problem->id, kernel_name(workspace, source.kernel), node);
     add_run(store, node, result, message);
-    for (const auto& note : dead_ends_like(store, node))
-      recorded.notices.push_back(dead_end_notice(node, note));
+    recorded.notices = dead_end_notices(store, node);
   });
   return recorded;
 }

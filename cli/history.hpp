@@ -45,6 +45,9 @@ std::optional<lineage::NodeId> find_node(lineage::Store& store, const Source& so
 // file, or "" if there is nobody to credit. It never makes a store.
 std::string references_block(const Workspace& workspace, const Source& source);
 
+// A line for each dead end that has the node's code.
+std::vector<std::string> dead_end_notices(lineage::Store& store, lineage::NodeId node);
+
 // From here on, a source must have a problem.
 
 // The source's node, made if need be. A new one descends from `parent`, or else from its kernel's last node.

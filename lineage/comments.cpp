@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/submission.hpp"
 #include "support/hash.hpp"
 #include "support/scanner.hpp"
 #include "support/text.hpp"
@@ -28,7 +29,8 @@ std::string_view without_any(std::string_view text, std::initializer_list<std::s
 }
 
 std::string_view without_bullet(std::string_view line) {
-  if (line.starts_with("- ")) return trim(line.substr(2));
+  for (const std::string_view bullet : {"- ", "– ", "— ", "• "})
+    if (line.starts_with(bullet)) return trim(line.substr(bullet.size()));
   const size_t end = line.find_first_not_of("0123456789", 1);
   if (end == nowhere) return line;
   const bool numbered =
@@ -141,7 +143,7 @@ std::vector<CommentBlock> comment_blocks(std::string_view source) {
     const bool to_line_end = token.text.starts_with("//");
     if (!to_line_end || token.line != joining_line) blocks.push_back({"", before_code});
     joining_line = to_line_end ? token.line + 1 : 0;
-    const std::string text = comment_text(token);
+    const std::string text = with_plain_spaces(comment_text(token));
     for (auto line : split(text, '\n')) {
       line = trim(line);
       if (!to_line_end && (line == "*" || line.starts_with("* "))) line = trim(line.substr(1));

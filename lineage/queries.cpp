@@ -80,16 +80,11 @@ Node load_node(Store& store, NodeId id, std::optional<int64_t> setting) {
 
 std::vector<NodeId> log_page(Store& store, const LogFilter& filter, size_t limit) {
   // Each part is in the query only when it is asked for, so that SQLite can pick an index for it.
-  // `up` is a priority queue by place, so the first page of ancestors is found without the rest.
   std::string query = R"sql(
     WITH RECURSIVE
-      up(id, place) AS (
-        SELECT id, place FROM node WHERE id = ?5
-        UNION SELECT parent, node.place FROM up JOIN edge ON child = up.id JOIN node ON node.id = parent
-        ORDER BY 2 DESC),
-      down(id) AS (SELECT ?6 UNION SELECT child FROM down JOIN edge ON parent = id))sql";
-  query += filter.ancestors_of ? " SELECT id FROM up CROSS JOIN node USING (id)" : " SELECT id FROM node";
-  query += R"sql(
+      up(id) AS (SELECT ?5 UNION SELECT parent FROM up JOIN edge ON child = id),
+      down(id) AS (SELECT ?6 UNION SELECT child FROM down JOIN edge ON parent = id)
+    SELECT id FROM node
     WHERE (file NOT NULL OR EXISTS (SELECT 1 FROM edge WHERE parent = node.id)
       OR EXISTS (SELECT 1 FROM submission WHERE node = node.id AND site != '')
       OR EXISTS (SELECT 1 FROM note WHERE node = node.id) OR EXISTS (SELECT 1 FROM tag WHERE node = node.id)))sql";
@@ -98,11 +93,12 @@ std::vector<NodeId> log_page(Store& store, const LogFilter& filter, size_t limit
     query += R"sql( AND (node.id IN (SELECT node FROM submission WHERE author = ?2 COLLATE NOCASE)
       OR (author = ?2 COLLATE NOCASE AND (kernel != '' OR node.id NOT IN (SELECT node FROM submission WHERE author != '')))))sql";
   if (!filter.verdict.empty())
-    query += R"sql( AND ((SELECT verdict FROM run WHERE id = node.run) = ?3
+    query += R"sql( AND (node.run IN (SELECT id FROM run WHERE verdict = ?3)
       OR +node.id IN (SELECT node FROM submission WHERE verdict = ?3 COLLATE NOCASE)))sql";
   if (!filter.tag.empty()) query += " AND node.id = (SELECT node FROM tag WHERE name = ?4)";
+  if (filter.ancestors_of) query += " AND node.id IN up";
   if (filter.descendants_of) query += " AND node.id IN down";
-  query += filter.ancestors_of ? " LIMIT ?7" : " ORDER BY place DESC LIMIT ?7";
+  query += " ORDER BY place DESC LIMIT ?7";
   return store.integers(query, {filter.problem, filter.author, filter.verdict, filter.tag,
                                 filter.ancestors_of, filter.descendants_of, limit});
 }

@@ -1,4 +1,4 @@
-// Reading the history. A page costs about the same however large the store is.
+// Reading the history, a page at a time.
 #pragma once
 
 #include "lineage/store.hpp"
@@ -40,6 +40,9 @@ struct Node {
   // Its time over its first parent's, less one. Both must be accepted, in the same setting or online.
   std::optional<double> change;
   std::optional<double> remote_change;
+
+  // Accepted here on all the judged cases, under the problem's own limits.
+  bool is_cleared() const { return official && verdict == "Accepted"; }
 };
 
 // With a setting, the local figures are those of its runs there.

@@ -142,7 +142,7 @@ Store::Store(const fs::path& file, Access access) {
     const std::string name = access == Access::write || fs::exists(file) ? file.string() : ":memory:";
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     state_ = std::make_unique<State>(file, SQLite::Database(name, flags, busy_timeout_ms));
-    state_->database.exec("PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000");
+    state_->database.exec("PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY");
     if (version() < migrations().size()) migrate();
   });
 }

@@ -1,5 +1,7 @@
 #include "model/submission.hpp"
 
+#include <algorithm>
+
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -21,6 +23,20 @@ std::string format_ref(int64_t sid) { return fmt::format("{}{}", ref_prefix, sid
 std::string comparable_source(std::string_view text) {
   std::string result;
   for (const auto line : lines_of(trim(without_bom(text)))) result.append(line) += '\n';
+  return result;
+}
+
+std::string with_plain_spaces(std::string_view text) {
+  constexpr std::pair<std::string_view, char> spellings[] = {
+      {"\u00A0", ' '}, {"\u3000", ' '}, {"\r\n", '\n'}, {"\r", '\n'}};
+  std::string result;
+  while (!text.empty()) {
+    const auto* odd =
+        std::ranges::find_if(spellings, [&](const auto& pair) { return text.starts_with(pair.first); });
+    const bool plain = odd == std::end(spellings);
+    result += plain ? text[0] : odd->second;
+    text.remove_prefix(plain ? 1 : odd->first.size());
+  }
   return result;
 }
 

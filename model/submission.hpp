@@ -47,4 +47,8 @@ std::string format_ref(int64_t sid);
 // The text without what editors and browsers change: a byte-order mark, CR before LF, and blank ends.
 std::string comparable_source(std::string_view text);
 
+// For reading prose and figures that went through a browser: no-break and full-width spaces become plain
+// ones, and every line end becomes LF.
+std::string with_plain_spaces(std::string_view text);
+
 }  // namespace pond

@@ -14,7 +14,8 @@ namespace {
 using Lines = std::span<const std::string_view>;
 
 std::vector<std::string> cells_of(std::string_view line) {
-  line = trim(line);
+  const std::string plain = with_plain_spaces(line);
+  line = trim(plain);
   const bool bars = line.starts_with('|');
   std::vector<std::string> cells;
   for (const auto cell : bars ? split(line.substr(1), '|') : split(line, '\t'))
@@ -25,7 +26,8 @@ std::vector<std::string> cells_of(std::string_view line) {
 
 // Also true of such a row that was cut short.
 bool starts_like_result(std::string_view line) {
-  const std::string text = lower(trim(line).starts_with('|') ? trim(trim(line).substr(1)) : trim(line));
+  std::string text = lower(with_plain_spaces(line));
+  text.erase(0, text.find_first_not_of("| \t"));
   return text.starts_with("testcase #") || text.starts_with("subtask #") ||
          (text.starts_with("compilation") && (line.find_first_of("|\t") != std::string::npos));
 }
@@ -163,7 +165,7 @@ class BraceDepth {
 Submission parse_saved_page(std::string_view bytes) {
   const std::string_view text = without_bom(bytes);
   if (trim(text).starts_with('<')) return parse_saved_html(text);
-  const auto lines = lines_of(text);
+  const auto lines = text.find('\n') == std::string_view::npos ? split(text, '\r') : lines_of(text);
   Submission submission;
   const size_t top = read_page_top(submission, lines);
   const auto offset_of = [&](size_t line) {

@@ -68,9 +68,12 @@ class BestCommand : public Command {
   // Unset stands for the online judge.
   std::optional<lineage::Setting> choose(const std::vector<lineage::Setting>& settings) const {
     if (online_ || (settings.empty() && machine_.empty() && profile_.empty())) return std::nullopt;
+    const bool whole_name =
+        std::ranges::find(settings, machine_, &lineage::Setting::machine) != settings.end();
     std::vector<std::string> names;
     for (const auto& setting : settings) {
-      if (lower(setting.machine).find(lower(machine_)) != std::string::npos &&
+      if ((whole_name ? setting.machine == machine_
+                      : lower(setting.machine).find(lower(machine_)) != std::string::npos) &&
           (profile_.empty() || lower(setting.profile) == lower(profile_)))
         return setting;
       names.push_back("'" + setting_name(setting) + "'");
