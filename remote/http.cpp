@@ -1,0 +1,207 @@
+#include "remote/http.hpp"
+
+#include <arpa/inet.h>
+#include <curl/curl.h>
+
+#include <memory>
+
+#include "remote/pages.hpp"
+#include "remote/session.hpp"
+#include "support/interrupt.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace pond::remote {
+namespace {
+
+constexpr size_t largest_reply = size_t{8} << 20;
+constexpr int most_redirects = 5;
+constexpr int most_retries = 4;
+constexpr std::chrono::seconds longest_retry_after(120);
+
+class Url {
+ public:
+  // The messages leave the URL out, as it may hold a password.
+  explicit Url(const std::string& text) {
+    if (curl_url_set(handle_.get(), CURLUPART_URL, text.c_str(), CURLU_DEFAULT_SCHEME) != CURLUE_OK)
+      throw InputError("the site's URL cannot be read; write it as https://host");
+  }
+
+  std::string part(CURLUPart which) const {
+    char* text = nullptr;
+    curl_url_get(handle_.get(), which, &text, CURLU_NO_DEFAULT_PORT);
+    const std::unique_ptr<char, void (*)(void*)> owner(text, curl_free);
+    return text ? text : "";
+  }
+
+ private:
+  std::unique_ptr<CURLU, void (*)(CURLU*)> handle_{curl_url(), curl_url_cleanup};
+};
+
+struct Transfer {
+  Response response;
+  bool connected = false;
+  bool too_large = false;
+};
+
+size_t take_body(char* data, size_t, size_t size, Transfer* transfer) {
+  transfer->too_large = transfer->response.body.size() + size > largest_reply;
+  if (transfer->too_large) return 0;
+  transfer->response.body.append(data, size);
+  return size;
+}
+
+size_t take_header(char* data, size_t, size_t size, Transfer* transfer) {
+  constexpr std::string_view name = "set-cookie:";
+  const std::string_view line(data, size);
+  if (lower(line.substr(0, name.size())) == name)
+    if (const auto cookie = trim(line.substr(name.size())); cookie.starts_with("sessionid="))
+      transfer->response.session = session_in(cookie);
+  return size;
+}
+
+int note_connection(Transfer* transfer, char*, char*, int, int) {
+  transfer->connected = true;
+  return CURL_PREREQFUNC_OK;
+}
+
+int abort_if_interrupted(void*, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  try {
+    throw_if_interrupted();
+    return 0;
+  } catch (const Interrupted&) {
+    return 1;
+  }
+}
+
+void read_response_info(CURL* curl, Response& response) {
+  const char* location = nullptr;
+  curl_off_t retry_after = 0;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
+  curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &location);
+  curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after);
+  response.location = location ? location : "";
+  response.retry_after = std::chrono::seconds(retry_after);
+}
+
+}  // namespace
+
+std::string canonical_site(const std::string& url) {
+  const Url parsed(url);
+  const std::string scheme = parsed.part(CURLUPART_SCHEME), port = parsed.part(CURLUPART_PORT);
+  for (const CURLUPart part : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY, CURLUPART_FRAGMENT})
+    if (!parsed.part(part).empty()) throw InputError("the site's URL must hold no name, password or query");
+  std::string site = fmt::format("{}://{}{}{}{}", scheme, lower(parsed.part(CURLUPART_HOST)),
+                                 port.empty() ? "" : ":", port, parsed.part(CURLUPART_PATH));
+  site.erase(site.find_last_not_of('/') + 1);
+  if (scheme != "https" && (scheme != "http" || !is_loopback(site)))
+    throw InputError("{} is not an https site; plain http is for loopback only", site);
+  return site;
+}
+
+bool is_loopback(const std::string& site) {
+  const std::string host = lower(Url(site).part(CURLUPART_HOST));
+  in_addr address{};
+  return host == "localhost" || host == "[::1]" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET);
+}
+
+std::string url_escaped(const std::string& text) {
+  const std::unique_ptr<char, void (*)(void*)> escaped(
+      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!escaped) throw NotSent("cannot encode {} bytes for a request", text.size());
+  return escaped.get();
+}
+
+std::string encode_form(const Form& form) {
+  std::string text;
+  for (const auto& [name, value] : form)
+    text += fmt::format("{}{}={}", text.empty() ? "" : "&", name, url_escaped(value));
+  return text;
+}
+
+Response Http::exchange(const std::string& url, const std::string* body) {
+  using namespace std::chrono;
+  sleep_for(std::max(nanoseconds(0), next_request_ - steady_clock::now()));
+  log::debug("{} {}", body ? "POST" : "GET", url);
+
+  // A new handle has a new connection. On a reused one that dies, libcurl would send the POST again.
+  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+  const auto set = [&](CURLoption option, auto value) {
+    if (const CURLcode code = curl_easy_setopt(curl.get(), option, value); code != CURLE_OK)
+      throw NotSent("cannot set up libcurl: {}", curl_easy_strerror(code));
+  };
+  Transfer transfer;
+  char error[CURL_ERROR_SIZE] = "";
+  set(CURLOPT_URL, url.c_str());
+  set(CURLOPT_USERAGENT, "pond (a workbench for speed contests)");
+  set(CURLOPT_ACCEPT_ENCODING, "");
+  set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});  // HTTP/2 has retries of its own
+  set(CURLOPT_TIMEOUT_MS, long{ceil<milliseconds>(pace_.timeout).count()});
+  set(CURLOPT_ERRORBUFFER, error);
+  set(CURLOPT_WRITEFUNCTION, take_body);
+  set(CURLOPT_WRITEDATA, &transfer);
+  set(CURLOPT_HEADERFUNCTION, take_header);
+  set(CURLOPT_HEADERDATA, &transfer);
+  set(CURLOPT_PREREQFUNCTION, note_connection);
+  set(CURLOPT_PREREQDATA, &transfer);
+  set(CURLOPT_XFERINFOFUNCTION, abort_if_interrupted);
+  set(CURLOPT_NOPROGRESS, 0L);
+  if (is_loopback(site_)) set(CURLOPT_NOPROXY, "*");  // plain http must not leave the machine
+  if (const char* bundle = std::getenv("CURL_CA_BUNDLE")) set(CURLOPT_CAINFO, bundle);
+  if (!session_.empty()) set(CURLOPT_COOKIE, ("sessionid=" + session_).c_str());
+  if (body) set(CURLOPT_POSTFIELDS, body->c_str());
+
+  const CURLcode code = curl_easy_perform(curl.get());
+  next_request_ = steady_clock::now() + pace_.pause;
+  throw_if_interrupted();
+  const char* cause = *error ? error : curl_easy_strerror(code);
+  if (code != CURLE_OK && !transfer.connected) throw NotSent("cannot reach {}: {}", site_, cause);
+  if (transfer.too_large) throw ToolError("the reply from {} is larger than {} MB", url, largest_reply >> 20);
+  if (code != CURLE_OK) throw ToolError("no whole reply from {}: {}", url, cause);
+  read_response_info(curl.get(), transfer.response);
+  return std::move(transfer.response);
+}
+
+Response Http::get(const std::string& path) {
+  std::string url = site_ + path;
+  for (int redirects = 0, retries = 0;;) {
+    Response response = exchange(url, nullptr);
+    if (response.status == 200 || response.status == 404) return response;
+    const bool busy = (response.status == 429 || response.status >= 500) && !is_challenge(response.body);
+    if (response.location.starts_with(site_ + "/") && ++redirects <= most_redirects) {
+      url = response.location;
+    } else if (busy && ++retries <= most_retries && response.retry_after <= longest_retry_after) {
+      const auto delay =
+          std::max<std::chrono::nanoseconds>(response.retry_after, pace_.pause * (1 << retries));
+      log::info("{} answered HTTP {}; trying again in {:.1f} s", site_, response.status,
+                std::chrono::duration<double>(delay).count());
+      sleep_for(delay);
+    } else {
+      reject(path, response);
+    }
+  }
+}
+
+Response Http::post(const std::string& path, const Form& form) {
+  const std::string body = encode_form(form);
+  Response response = exchange(site_ + path, &body);
+  if (response.status != 200) reject(path, response);
+  return response;
+}
+
+void Http::reject(const std::string& path, const Response& response) const {
+  if (!response.location.empty())
+    throw ToolError(
+        "{}{} redirects to {}, which pond does not follow; if the site has moved, name it with --site", site_,
+        path, shortened(response.location, 200));
+  if (is_challenge(response.body))
+    throw ToolError("{} answers with a challenge that only a browser can pass (HTTP {})", site_,
+                    response.status);
+  throw ToolError("{}{} answered HTTP {}{}", site_, path, response.status,
+                  response.retry_after.count() > 0
+                      ? fmt::format(", and asks for a wait of {} s", response.retry_after.count())
+                      : "");
+}
+
+}  // namespace pond::remote

@@ -1,0 +1,66 @@
+// Requests to one site, over libcurl: verified TLS, bounded time and size, and a pause between requests.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/error.hpp"
+
+namespace pond::remote {
+
+// "https://host[:port][/path]" in one spelling, without a final slash. Plain http to anything but loopback,
+// or a URL with a password, a query or another scheme, is an InputError.
+std::string canonical_site(const std::string& url);
+bool is_loopback(const std::string& site);
+
+// No connection was made, so the site has seen nothing of the request.
+struct NotSent : ToolError {
+  using ToolError::ToolError;
+};
+
+struct Pace {
+  std::chrono::nanoseconds timeout = std::chrono::seconds(30);      // for one request
+  std::chrono::nanoseconds pause = std::chrono::milliseconds(250);  // between two
+};
+
+using Form = std::vector<std::pair<std::string, std::string>>;
+
+std::string url_escaped(const std::string& text);
+// "a=1&b=%2B", for a body or a query.
+std::string encode_form(const Form& form);
+
+struct Response {
+  long status = 0;
+  std::string body;
+  std::string session;   // the session cookie, if it set one
+  std::string location;  // where it redirects to
+  std::chrono::seconds retry_after{};
+};
+
+class Http {
+ public:
+  // `site` must be canonical.
+  Http(std::string site, Pace pace) : site_(std::move(site)), pace_(pace) {}
+
+  const std::string& site() const { return site_; }
+  const Pace& pace() const { return pace_; }
+  void set_session(std::string cookie) { session_ = std::move(cookie); }
+
+  // Follows redirects within the site only, and backs off on 429 and 5xx. Any status but 200 and 404 throws.
+  Response get(const std::string& path);
+  // Sent at most once, and never redirected. Any status but 200 throws.
+  Response post(const std::string& path, const Form& form);
+
+ private:
+  Response exchange(const std::string& url, const std::string* body);
+  [[noreturn]] void reject(const std::string& path, const Response& response) const;
+
+  std::string site_;
+  Pace pace_;
+  std::string session_;
+  std::chrono::steady_clock::time_point next_request_;
+};
+
+}  // namespace pond::remote
