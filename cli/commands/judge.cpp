@@ -6,6 +6,7 @@
 #include "cli/history.hpp"
 #include "cli/judge_report.hpp"
 #include "cli/source.hpp"
+#include "judge_sim/inspect/asm_lint.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -41,7 +42,11 @@ class JudgeCommand : public Command {
     check_recordable(workspace, source, parents);
 
     const JudgePlan plan{seeds_.value_or(1), seeds_ ? runs_.value_or(1) : runs_};
-    JudgeResult result = judge(builder_for(workspace, source, sanitize_), source, plan);
+    const Builder builder = builder_for(workspace, source, sanitize_);
+    JudgeResult result = judge(builder, source, plan);
+    if (result.verdict != Verdict::compile_error)
+      for (const auto& finding : lint_asm(builder, source).findings)
+        result.warnings.push_back(finding.describe());
     result.official = conditions_.are_the_judges() && !sanitize_;
     const Recorded recorded = record_run(workspace, source, result, parents, message_);
     result.warnings.insert(result.warnings.end(), recorded.notices.begin(), recorded.notices.end());

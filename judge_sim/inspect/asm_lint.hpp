@@ -1,0 +1,32 @@
+// Holds what each asm statement writes against what it declares. The compiler believes the declaration, so a
+// wrong one gives wrong answers without a warning, and often only after some unrelated edit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "judge_sim/build.hpp"
+#include "support/json.hpp"
+
+namespace pond {
+
+struct AsmFinding {
+  std::string kind;  // "clobber", "input_written", "memory" or "unchecked"
+  SourceLine place;  // of the statement; line 0 stands for the whole source
+  std::string message;
+
+  bool is_fault() const { return kind != "unchecked"; }
+  std::string describe() const;  // "tile.hpp:23: clobber: ..."
+  Json json() const;
+};
+
+struct AsmLint {
+  std::vector<AsmFinding> findings;
+  int64_t statements = 0;  // those that the compiler emitted in a function
+};
+
+// The source should compile. Whatever stops the lint becomes an `unchecked` finding. Results are cached, and
+// a source without asm starts no process.
+AsmLint lint_asm(const Builder& builder, const Source& source);
+
+}  // namespace pond

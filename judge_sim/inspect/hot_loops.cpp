@@ -1,0 +1,131 @@
+#include "judge_sim/inspect/hot_loops.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "judge_sim/inspect/x86.hpp"
+
+namespace pond {
+namespace {
+
+using Code = std::span<const Instruction>;
+
+size_t index_at(Code code, uint64_t address) {
+  return std::ranges::lower_bound(code, address, {}, &Instruction::address) - code.begin();
+}
+
+// Compilers put rare paths at a function's end, and those jump back without making a loop.
+bool leads_to_its_end(Code code) {
+  std::vector<bool> seen(code.size());
+  for (std::vector<size_t> open{0}; !open.empty();) {
+    const size_t at = open.back();
+    open.pop_back();
+    if (at >= code.size() || seen[at]) continue;
+    seen[at] = true;
+    if (const auto target = x86::jump_target(code[at]); target >= code[0].address)
+      open.push_back(index_at(code, *target));
+    if (!x86::is_one_of(code[at].mnemonic(), "jmp ret ud2")) open.push_back(at + 1);
+  }
+  return seen.back();
+}
+
+// The smallest first.
+std::vector<Code> loops_in(Code function) {
+  std::vector<Code> loops;
+  for (size_t at = 0; at < function.size(); ++at) {
+    const auto target = x86::jump_target(function[at]);
+    if (!target || *target < function[0].address || *target > function[at].address) continue;
+    const size_t head = index_at(function, *target);
+    const Code loop = function.subspan(head, at + 1 - head);
+    if (leads_to_its_end(loop)) loops.push_back(loop);
+  }
+  std::ranges::stable_sort(loops, {}, &Code::size);
+  return loops;
+}
+
+void count_stack_accesses(HotLoop& loop, bool has_frame_pointer) {
+  const auto is_slot = [&](std::string_view operand) {
+    return operand.ends_with("(%rsp)") || (has_frame_pointer && operand.ends_with("(%rbp)"));
+  };
+  for (const auto& [instruction, samples, line] : loop.body) {
+    if (instruction.mnemonic() == "lea" || std::ranges::none_of(x86::operands_of(instruction), is_slot))
+      continue;
+    const auto written = x86::written_by(instruction);
+    ++(written && std::ranges::any_of(*written, is_slot) ? loop.spills : loop.reloads);
+  }
+}
+
+void add_loops_of(Code function, std::span<const int64_t> samples, std::vector<HotLoop>& found) {
+  const bool has_frame_pointer = std::ranges::any_of(function, [](const Instruction& instruction) {
+    return x86::plain_text(instruction) == "mov %rsp,%rbp";
+  });
+  std::vector<Code> loops = loops_in(function);
+  loops.push_back(function);
+  std::vector<bool> taken(function.size());
+  for (const Code& range : loops) {
+    HotLoop loop;
+    for (size_t at = range.data() - function.data(), end = at + range.size(); at < end; ++at) {
+      if (taken[at]) continue;
+      taken[at] = true;
+      loop.body.push_back({function[at], samples[at]});
+      loop.samples += samples[at];
+    }
+    if (loop.samples == 0) continue;
+    if (loop.body.size() < range.size()) loop.kind = HotLoop::Kind::outer;
+    if (&range == &loops.back()) loop.kind = HotLoop::Kind::straight;
+    count_stack_accesses(loop, has_frame_pointer);
+    found.push_back(std::move(loop));
+  }
+}
+
+}  // namespace
+
+std::optional<SourceLine> HotLoop::line() const {
+  if (kind != Kind::straight && body.back().line) return body.back().line;
+  const auto placed = std::ranges::find_if(body, [](const auto& entry) { return entry.line.has_value(); });
+  return placed == body.end() ? std::nullopt : placed->line;
+}
+
+std::vector<uint64_t> sample_runs(Trial& trial, const Limits& limits) {
+  constexpr size_t enough_samples = 4000;
+  constexpr int most_runs = 30;
+  // The harness has room for a run that lasts the whole time limit, up to a minute.
+  const int64_t interval_us =
+      std::clamp<int64_t>(limits.time_ns / 1000 / protocol::most_samples + 1, 100, 1000);
+  trial.survey();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
+  std::vector<uint64_t> samples;
+  for (int run = 0; run < most_runs && samples.size() < enough_samples && !trial.failed(); ++run) {
+    std::ranges::copy(trial.sample(interval_us), std::back_inserter(samples));
+    if (std::chrono::steady_clock::now() > deadline) break;
+  }
+  return samples;
+}
+
+std::vector<HotLoop> find_hot_loops(const std::vector<Instruction>& code,
+                                    const std::vector<uint64_t>& samples) {
+  std::vector<int64_t> counts(code.size());
+  for (const uint64_t address : samples)
+    if (const size_t at = index_at(code, address); at < code.size() && code[at].address == address)
+      ++counts[at];
+  std::vector<HotLoop> loops;
+  for (size_t start = 0, end = 0; start < code.size(); start = end) {
+    bool sampled = false;
+    for (; end < code.size() && code[end].function == code[start].function; ++end)
+      sampled = sampled || counts[end] > 0;
+    if (sampled)
+      add_loops_of(Code(code).subspan(start, end - start), std::span(counts).subspan(start), loops);
+  }
+  std::ranges::stable_sort(loops, std::greater(), &HotLoop::samples);
+  return loops;
+}
+
+void add_source_lines(HotLoop& loop, const Program& program) {
+  std::vector<uint64_t> addresses;
+  addresses.reserve(loop.body.size());
+  for (const auto& entry : loop.body) addresses.push_back(entry.instruction.address);
+  const auto lines = source_lines(program.file, addresses);
+  for (size_t i = 0; i < lines.size(); ++i) loop.body[i].line = program.own_line(lines[i]);
+}
+
+}  // namespace pond
