@@ -12,6 +12,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
+# Most of the time for a file goes to the headers that it shares with its neighbours. So names in anonymous
+# namespaces are unique within a folder.
+option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
 option(POND_WERROR "Treat warnings as errors" ON)
 option(POND_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -43,10 +48,6 @@ function(pond_library folder)
   cmake_parse_arguments(PARSE_ARGV 1 "" "" "" "USES;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/judge_sim/harness/")
-  if(NOT sources)
-    add_library(pond_${folder} INTERFACE)
-    return()
-  endif()
   add_library(pond_${folder} STATIC ${sources})
   target_include_directories(pond_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(pond_${folder} PUBLIC ${_USES} PRIVATE ${_PRIVATE})

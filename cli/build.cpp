@@ -18,6 +18,14 @@ std::optional<std::string> check_syntax(const Source& source) {
   return compiled.entry ? std::nullopt : std::optional(std::move(compiled.messages));
 }
 
+std::optional<std::string> failed_constraint(std::string_view messages) {
+  constexpr std::string_view words = "error: static assertion failed";
+  for (const auto line : lines_of(messages))
+    if (const size_t at = line.find(words); at != std::string_view::npos)
+      return std::string(line.ends_with(words) ? line : trim(line.substr(at + words.size() + 1)));
+  return std::nullopt;
+}
+
 std::optional<std::string> machine_code_hash(const Workspace& workspace, const Source& source) {
   problem_of(source);
   const Build build = builder_for(workspace, source).build(source);

@@ -15,6 +15,9 @@ Builder builder_for(const Workspace& workspace, const Source& source, bool sanit
 // The compiler's messages, if the source does not compile.
 std::optional<std::string> check_syntax(const Source& source);
 
+// The message of the static_assert that failed, if the compiler's messages tell of one.
+std::optional<std::string> failed_constraint(std::string_view messages);
+
 // A digest of the linked machine code and its constants; names are not part of it. The source needs a
 // problem. Unset if it does not compile.
 std::optional<std::string> machine_code_hash(const Workspace& workspace, const Source& source);

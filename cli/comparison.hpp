@@ -18,6 +18,7 @@ std::string ratio_sentence(const Ratio& ratio, std::string_view a, std::string_v
 // ratio, low, high, pairs and result. No ratio gives nulls and "inconclusive".
 Json ratio_json(const std::optional<Ratio>& ratio);
 
-void store_comparison(lineage::Store& store, lineage::NodeId a, lineage::NodeId b, const std::optional<Ratio>& ratio, bool identical_output);
+void store_comparison(lineage::Store& store, lineage::NodeId a, lineage::NodeId b,
+                      const std::optional<Ratio>& ratio, bool identical_output);
 
 }  // namespace pond

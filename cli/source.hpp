@@ -1,6 +1,7 @@
 // From a SRC on the command line to a Source.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,17 @@ struct SourceOptions {
 // Knobs of the spec win over -D, and those over the variant's.
 Source resolve_source(const Workspace& workspace, const std::string& spec, const SourceOptions& options);
 
+// Two sources, of which one without a problem takes the other's.
+std::array<Source, 2> resolve_pair(const Workspace& workspace, const std::string& a, const std::string& b,
+                                   const SourceOptions& options);
+
 // The source's problem, or an InputError that asks for -p.
 const Problem& problem_of(const Source& source);
+
+// The source with these knobs set as well. An unknown name or a bad value is an InputError.
+Source with_knobs(Source source, const Knobs& knobs);
+
+// Every knob as it stands in the source's text, whether or not anyone set it.
+Knobs knob_values(const Source& source);
 
 }  // namespace pond

@@ -119,14 +119,6 @@ std::vector<Citation> citations_in(const CommentBlock& block, const std::vector<
   return found;
 }
 
-// A line of comment that no text can leave: it holds no line end, and does not splice the next line on.
-std::string comment_line(std::string_view text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  line = trim("// " + line);
-  return line + (line.ends_with('\\') || line.ends_with("?\?/") ? " .\n" : "\n");
-}
-
 }  // namespace
 
 std::vector<CommentBlock> comment_blocks(std::string_view source) {
@@ -227,7 +219,8 @@ std::string format_references(const std::vector<Citation>& citations,
          comment_line(references_end);
 }
 
-std::string_view without_references(std::string_view source) {
+std::string_view without_preamble(std::string_view source) {
+  source = without_generated_line(source);
   const std::string start = fmt::format("// {}", references_start),
                     end = fmt::format("// {}", references_end);
   for (std::string_view rest = source;;) {

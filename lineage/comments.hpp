@@ -35,7 +35,7 @@ std::vector<Citation> read_citations(std::string_view source, const std::vector<
 std::string format_references(const std::vector<Citation>& citations,
                               const std::vector<std::string>& notices);
 
-// The source without such blocks at its top.
-std::string_view without_references(std::string_view source);
+// The source without what pond writes at its top: the generated line and such blocks.
+std::string_view without_preamble(std::string_view source);
 
 }  // namespace pond::lineage

@@ -13,7 +13,7 @@
 namespace pond::lineage {
 namespace {
 
-std::string text_key(std::string_view text) { return sha256(comparable_source(without_references(text))); }
+std::string text_key(std::string_view text) { return sha256(comparable_source(without_preamble(text))); }
 
 int64_t place_of(Store& store, NodeId node) {
   return *store.integer("SELECT place FROM node WHERE id = ?", {node});

@@ -1,6 +1,9 @@
 #include "lineage/submissions.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include <algorithm>
 
 #include "lineage/credit.hpp"
 #include "support/error.hpp"
@@ -20,15 +23,16 @@ OnlineResult read_online_result(Row& row) {
 // --minify. A copy with comments of its own is someone's work, and gets its own node.
 std::optional<NodeId> generated_from(Store& store, std::string_view problem, std::string_view text) {
   const auto comments_in = [](std::string_view source) {
-    std::string comments;
-    for (const auto& block : comment_blocks(without_references(source))) comments += block.text;
-    return comments;
+    std::set<std::string> lines;
+    for (const auto& block : comment_blocks(without_preamble(source)))
+      for (const auto line : lines_of(block.text)) lines.emplace(line);
+    return lines;
   };
-  const std::string comments = comments_in(text);
+  const auto comments = comments_in(text);
   for (const NodeId node : store.integers("SELECT id FROM node WHERE token_key = ? AND +problem = ? AND "
                                           "(kernel != '' OR run NOT NULL) ORDER BY id DESC",
                                           {token_key(text), problem}))
-    if (comments.empty() || comments == comments_in(source_of(store, node)->text)) return node;
+    if (std::ranges::includes(comments_in(source_of(store, node)->text), comments)) return node;
   return std::nullopt;
 }
 
@@ -60,7 +64,7 @@ NodeId place_source(Store& store, const Submission& submission, const Filing& fi
   }
   auto node = filing.node ? filing.node : find_node(store, filing.problem, text);
   // What pond generated cites what the lineage already says.
-  bool generated = filing.node || (node && without_references(text) != text);
+  bool generated = filing.node || (node && without_preamble(text) != text);
   if (!node) generated = (node = generated_from(store, filing.problem, text)).has_value();
 
   const NodeSource source{.problem = filing.problem,

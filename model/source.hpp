@@ -12,8 +12,15 @@
 
 namespace pond {
 
+// One file of code: bundled, with its knobs set, before generated comments and minifying.
+struct SourceText {
+  std::string text;           // a node's identity
+  std::string located_text;   // with #line directives, so that messages point into the user's own files
+  std::string numbered_text;  // with #line directives that name no path of this machine
+};
+
 // What a SRC on the command line stands for: one file of code, and all that is known about it.
-struct Source {
+struct Source : SourceText {
   std::string label;  // for messages: "mmmf4k/ring16:unroll=16", "mine.cpp", "@12"
   std::optional<Problem> problem;
   Profile profile;
@@ -24,10 +31,6 @@ struct Source {
   std::optional<int64_t> node;   // set for a stored source
   Knobs knobs;                   // those that the variant or the user set
 
-  // Bundled, with the knobs set, before generated comments, #line and minifying. A node's identity.
-  std::string text;
-  // The same with #line directives, so that the compiler's messages point into `inputs`.
-  std::string located_text;
   std::vector<std::filesystem::path> inputs;  // every file that was read, canonical
 };
 

@@ -40,4 +40,18 @@ std::string with_plain_spaces(std::string_view text) {
   return result;
 }
 
+std::string comment_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  line = trim("// " + line);
+  return line + (line.ends_with('\\') || line.ends_with("?\?/") ? " .\n" : "\n");
+}
+
+std::string_view without_generated_line(std::string_view text) {
+  const size_t end = text.find('\n');
+  const bool generated = end != std::string_view::npos && without_bom(text).starts_with(generated_marker) &&
+                         !trim(text.substr(0, end)).ends_with('\\');
+  return generated ? text.substr(end + 1) : text;
+}
+
 }  // namespace pond

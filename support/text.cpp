@@ -62,6 +62,17 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return result;
 }
 
+size_t characters_in(std::string_view utf8) {
+  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::string with_line_feeds(std::string_view text) {
+  std::string result;
+  for (size_t i = 0; i < text.size(); ++i)
+    if (text.substr(i, 2) != "\r\n") result += text[i] == '\r' ? '\n' : text[i];
+  return result;
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

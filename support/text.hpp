@@ -20,6 +20,10 @@ std::vector<std::string_view> lines_of(std::string_view text);
 std::vector<std::string_view> words_of(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+size_t characters_in(std::string_view utf8);
+// With LF for every line end: LF, CRLF or a lone CR.
+std::string with_line_feeds(std::string_view text);
+
 // "1 run", "2 runs".
 std::string counted(size_t count, std::string_view noun);
 

@@ -6,6 +6,7 @@ add_executable(pond_tests ${sources})
 target_link_libraries(pond_tests PRIVATE ${pond_libraries} doctest::doctest PkgConfig::httplib SQLiteCpp)
 target_compile_options(pond_tests PRIVATE -O0)
 target_compile_definitions(pond_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set_source_files_properties(helpers/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(pond_tests pond)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/test-files SYMBOLIC)
 

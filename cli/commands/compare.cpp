@@ -3,9 +3,9 @@
 
 #include "cli/build.hpp"
 #include "cli/command.hpp"
+#include "cli/comparison.hpp"
 #include "cli/conditions.hpp"
 #include "cli/history.hpp"
-#include "cli/comparison.hpp"
 #include "cli/source.hpp"
 #include "cli/table.hpp"
 #include "judge_sim/bench.hpp"
@@ -41,21 +41,24 @@ std::string compare_text(const CompareReport& report) {
   const Compared& compared = report.compared;
   Table sides;
   for (const int side : {0, 1})
-    sides.add({Cell(side_names[side], Style::bold), report.labels[side], fmt::format("@{}", report.nodes[side])});
+    sides.add(
+        {Cell(side_names[side], Style::bold), report.labels[side], fmt::format("@{}", report.nodes[side])});
   std::string text = sides.render() + "\n";
   for (const int side : {0, 1})
     if (const auto& failure = compared.failures[side])
-      text += fmt::format("{} failed: {}\n{}\n\n", side_names[side], styled(to_string(failure->verdict), Style::bad),
-                          printable(trim(failure->message)));
+      text += fmt::format("{} failed: {}\n{}\n\n", side_names[side],
+                          styled(to_string(failure->verdict), Style::bad), printable(trim(failure->message)));
   if (compared.conclusion.overall) {
     Table cases({"Case", ">A", ">B", ">B / A", "99% interval"});
     for (size_t i = 0; const auto& [name, ratio] : compared.conclusion.cases) {
       const PairedTimes& times = compared.times[i++];
-      cases.add({name, format_time(median(times.a)), format_time(median(times.b)), fmt::format("{:.4f}", ratio.median), interval_text(ratio)});
+      cases.add({name, format_time(median(times.a)), format_time(median(times.b)),
+                 fmt::format("{:.4f}", ratio.median), interval_text(ratio)});
     }
     text += fmt::format("{}\n{}\n", cases.render(), ratio_sentence(*compared.conclusion.overall, "A", "B"));
   }
-  return text + outputs_sentence(compared.difference) + (report.same_code ? " So is the machine code.\n" : "\n");
+  return text + outputs_sentence(compared.difference) +
+         (report.same_code ? " So is the machine code.\n" : "\n");
 }
 
 Json compare_json(const CompareReport& report) {
@@ -63,17 +66,23 @@ Json compare_json(const CompareReport& report) {
   Json json = ratio_json(compared.conclusion.overall);
   json.set("identical_output", report.identical_output()).set("same_machine_code", report.same_code);
   if (const auto& difference = compared.difference)
-    json.set("output", Json::object({{"differing", difference->differing}, {"elements", difference->elements},
+    json.set("output", Json::object({{"differing", difference->differing},
+                                     {"elements", difference->elements},
                                      {"largest_difference", difference->largest}}));
   for (const int side : {0, 1}) {
     const Failure outcome = compared.failures[side].value_or(Failure{Verdict::accepted, ""});
-    json.set(lower(side_names[side]), Json::object({{"source", report.labels[side]}, {"node", report.nodes[side]},
-                                                    {"verdict", to_string(outcome.verdict)}, {"message", outcome.message}}));
+    json.set(lower(side_names[side]), Json::object({{"source", report.labels[side]},
+                                                    {"node", report.nodes[side]},
+                                                    {"verdict", to_string(outcome.verdict)},
+                                                    {"message", outcome.message}}));
   }
   Json cases = Json::array();
   for (size_t i = 0; const auto& [name, ratio] : compared.conclusion.cases) {
     const PairedTimes& times = compared.times[i++];
-    cases.push(ratio_json(ratio).set("name", name).set("a_ns", std::llround(median(times.a))).set("b_ns", std::llround(median(times.b))));
+    cases.push(ratio_json(ratio)
+                   .set("name", name)
+                   .set("a_ns", std::llround(median(times.a)))
+                   .set("b_ns", std::llround(median(times.b))));
   }
   return json.set("cases", cases).set("warnings", compared.warnings);
 }
@@ -101,8 +110,10 @@ class CompareCommand : public Command {
       report.nodes[side] = node_of(workspace, sources[side]);
     }
     auto store = write_store(workspace);
-    store_comparison(store, report.nodes[0], report.nodes[1], report.compared.conclusion.overall, report.identical_output());
-    return present(report, compare_text, compare_json, report.compared.conclusion.overall ? ExitCode::done : ExitCode::found_fault);
+    store_comparison(store, report.nodes[0], report.nodes[1], report.compared.conclusion.overall,
+                     report.identical_output());
+    return present(report, compare_text, compare_json,
+                   report.compared.conclusion.overall ? ExitCode::done : ExitCode::found_fault);
   }
 
  private:
@@ -113,10 +124,12 @@ class CompareCommand : public Command {
     log::progress("compiling");
     const Build builds[] = {builder.build(sources[0]), builder.build(sources[1])};
     for (const int side : {0, 1})
-      if (!builds[side].program) report.compared.failures[side] = {Verdict::compile_error, builds[side].messages};
+      if (!builds[side].program)
+        report.compared.failures[side] = {Verdict::compile_error, builds[side].messages};
     if (builds[0].program && builds[1].program) {
       Bench bench(builder, *sources[0].problem);
-      report.compared = compare(bench, *builds[0].program, *builds[1].program, budget_.value_or(30'000'000'000));
+      report.compared =
+          compare(bench, *builds[0].program, *builds[1].program, budget_.value_or(30'000'000'000));
       report.same_code = builds[0].program->image.sha256 == builds[1].program->image.sha256;
     }
     report.compared.warnings.insert(report.compared.warnings.begin(), warnings.begin(), warnings.end());

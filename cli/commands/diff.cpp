@@ -26,11 +26,15 @@ struct DiffReport {
   std::optional<bool> same_machine_code{};
 };
 
-std::string hunk_place(const Hunk::Side& side) { return fmt::format("{}:{}", display_path(side.file), side.line); }
+std::string hunk_place(const Hunk::Side& side) {
+  return fmt::format("{}:{}", display_path(side.file), side.line);
+}
 
 std::string hunk_text(const Hunk& hunk) {
   std::string text = styled(fmt::format("@@ {} -> {}{}{}", hunk_place(hunk.removed), hunk_place(hunk.added),
-                                        hunk.function.empty() ? "" : " in ", hunk.function), Style::notice) + "\n";
+                                        hunk.function.empty() ? "" : " in ", hunk.function),
+                            Style::notice) +
+                     "\n";
   for (const auto& statement : hunk.removed.statements) text += styled("- " + statement, Style::bad) + "\n";
   for (const auto& statement : hunk.added.statements) text += styled("+ " + statement, Style::good) + "\n";
   return text + "\n";
@@ -42,14 +46,19 @@ std::string diff_text(const DiffReport& report) {
   for (const Hunk& hunk : diff.hunks)
     if (!hunk.only_substitutions) text += hunk_text(hunk);
   Table summary;
-  for (const auto& [name, from, to] : report.knobs) summary.add({"knob", fmt::format("{}: {} -> {}", name, from, to)});
-  for (const auto& [label, list] : {std::pair("renamed", &diff.renames), std::pair("replaced", &diff.substitutions)})
-    for (const auto& [from, to, count] : *list) summary.add({label, fmt::format("{} -> {}", from, to), counted(count, "time")});
+  for (const auto& [name, from, to] : report.knobs)
+    summary.add({"knob", fmt::format("{}: {} -> {}", name, from, to)});
+  for (const auto& [label, list] :
+       {std::pair("renamed", &diff.renames), std::pair("replaced", &diff.substitutions)})
+    for (const auto& [from, to, count] : *list)
+      summary.add({label, fmt::format("{} -> {}", from, to), counted(count, "time")});
   text += summary.render();
-  text += diff.hunks.empty() ? "No change in the code" : counted(diff.hunks.size(), "hunk") + " of real change";
+  text +=
+      diff.hunks.empty() ? "No change in the code" : counted(diff.hunks.size(), "hunk") + " of real change";
   if (const auto hidden = std::ranges::count(diff.hunks, true, &Hunk::only_substitutions))
     text += fmt::format(", {} of them only the replacements above", hidden);
-  if (report.same_machine_code) text += *report.same_machine_code ? ". The machine code is the same" : ". The machine code differs";
+  if (report.same_machine_code)
+    text += *report.same_machine_code ? ". The machine code is the same" : ". The machine code differs";
   return text + ".\n";
 }
 
@@ -57,12 +66,17 @@ Json diff_json(const DiffReport& report) {
   const auto replacement_json = [](const Replacement& item) {
     return Json::object({{"from", item.from}, {"to", item.to}, {"count", item.count}});
   };
-  const auto knob_json = [](const KnobChange& knob) { return Json::object({{"name", knob.name}, {"from", knob.from}, {"to", knob.to}}); };
+  const auto knob_json = [](const KnobChange& knob) {
+    return Json::object({{"name", knob.name}, {"from", knob.from}, {"to", knob.to}});
+  };
   const auto side_json = [](const Hunk::Side& side) {
-    return Json::object({{"file", display_path(side.file)}, {"line", side.line}, {"statements", side.statements}});
+    return Json::object(
+        {{"file", display_path(side.file)}, {"line", side.line}, {"statements", side.statements}});
   };
   const auto hunk_json = [&](const Hunk& hunk) {
-    return Json::object({{"function", hunk.function}, {"removed", side_json(hunk.removed)}, {"added", side_json(hunk.added)}});
+    return Json::object({{"function", hunk.function},
+                         {"removed", side_json(hunk.removed)},
+                         {"added", side_json(hunk.added)}});
   };
   return Json::object({{"code_hunks", report.diff.hunks.size()},
                        {"renames", Json::array(report.diff.renames, replacement_json)},
@@ -96,12 +110,15 @@ class DiffCommand : public Command {
     const auto sources = resolve_pair(workspace, specs_[0], specs_[1], source_options_);
     for (const Source& source : sources)
       if (source.text.size() > largest_diffed_source)
-        throw InputError("{} is larger than the limit of {} KB for a diff", source.label, largest_diffed_source >> 10);
+        throw InputError("{} is larger than the limit of {} KB for a diff", source.label,
+                         largest_diffed_source >> 10);
     DiffReport report{diff_sources(sources[0].located_text, sources[1].located_text)};
     const Knobs after = knob_values(sources[1]);
     for (const auto& [name, value] : knob_values(sources[0]))
-      if (after.contains(name) && after.at(name) != value) report.knobs.push_back({name, value, after.at(name)});
-    if (sources[0].problem && !no_compile_) report.same_machine_code = has_same_machine_code(workspace, sources);
+      if (after.contains(name) && after.at(name) != value)
+        report.knobs.push_back({name, value, after.at(name)});
+    if (sources[0].problem && !no_compile_)
+      report.same_machine_code = has_same_machine_code(workspace, sources);
     const bool changed = !report.diff.hunks.empty() || !report.same_machine_code.value_or(true);
     return present(report, diff_text, diff_json, changed ? ExitCode::found_fault : ExitCode::done);
   }
@@ -112,8 +129,9 @@ class DiffCommand : public Command {
   bool no_compile_ = false;
 };
 
-const Registration<DiffCommand> diff_registration(
-    {"diff", Group::build, "Show what really changed between two sources", "pond diff @12 mmmf4k/ring16"});
+const Registration<DiffCommand> diff_registration({"diff", Group::build,
+                                                   "Show what really changed between two sources",
+                                                   "pond diff @12 mmmf4k/ring16"});
 
 }  // namespace
 }  // namespace pond

@@ -6,6 +6,7 @@
 #include "cli/history.hpp"
 #include "cli/judge_report.hpp"
 #include "cli/source.hpp"
+#include "cli/submission_file.hpp"
 #include "judge_sim/inspect/asm_lint.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -47,6 +48,7 @@ class JudgeCommand : public Command {
     if (result.verdict != Verdict::compile_error)
       for (const auto& finding : lint_asm(builder, source).findings)
         result.warnings.push_back(finding.describe());
+    if (const auto excess = excess_size(source); !excess.empty()) result.warnings.push_back(excess);
     result.official = conditions_.are_the_judges() && !sanitize_;
     const Recorded recorded = record_run(workspace, source, result, parents, message_);
     result.warnings.insert(result.warnings.end(), recorded.notices.begin(), recorded.notices.end());

@@ -1,10 +1,9 @@
-#include <algorithm>
-
 #include "cli/command.hpp"
 #include "cli/delivery.hpp"
 #include "cli/filing.hpp"
 #include "cli/nodes.hpp"
 #include "cli/online.hpp"
+#include "cli/submission_file.hpp"
 #include "model/notation.hpp"
 #include "remote/session.hpp"
 #include "support/log.hpp"
@@ -36,19 +35,11 @@ ExitCode exit_code_for(const OnlineResult& result) {
   return result.verdict == "Judge Failed" ? ExitCode::tool_failed : ExitCode::found_fault;
 }
 
-size_t characters_in(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
 void check_sendable(const Source& source, const std::string& bytes) {
   // JSON holds only UTF-8, so other bytes do not survive the round trip. Nor would they survive the site.
   if (Json::parse(Json(bytes).dump())->text() != bytes)
     throw InputError("{} is not UTF-8, and the site would change it; convert it, or use --strip-comments",
                      source.label);
-  const auto limit = source.profile.source_limit;
-  if (const auto size = static_cast<int64_t>(characters_in(bytes)); limit && size > *limit)
-    throw InputError("{} has {} characters, and the judge takes {}; try --strip-comments or --minify",
-                     source.label, size, *limit);
 }
 
 std::string plan_text(const lineage::Intent& intent) {
@@ -87,6 +78,7 @@ class SubmitCommand : public Command {
   void declare(Options& options) override {
     options.argument("SRC", spec_, "What to submit");
     source_options_.declare(options);
+    file_options_.declare(options);
     options.flag("-y,--yes", yes_, "Do not ask first");
     options.flag("--dry-run", dry_run_, "Make the checks here, and send nothing");
     options.flag("--force", force_, "Submit it although it has no accepted run here");
@@ -104,7 +96,7 @@ class SubmitCommand : public Command {
                            .account = session ? session->account : "",
                            .site_problem = site_problem_id(source.profile, problem_of(source).id),
                            .language = source.language,
-                           .bytes = references_block(workspace, source) + source.text};
+                           .bytes = submission_file(workspace, source, file_options_)};
     check_sendable(source, intent.bytes);
     if (dry_run_) return dry_run_outcome(intent);
     if (!session) throw InputError("you are not logged in to {}; run `pond login`", judge.site());
@@ -167,6 +159,7 @@ class SubmitCommand : public Command {
 
   std::string spec_;
   SourceOptions source_options_;
+  FileOptions file_options_;
   bool yes_ = false;
   bool dry_run_ = false;
   bool force_ = false;

@@ -55,14 +55,18 @@ class TuneCommand : public Command {
     options.time("--budget", budget_, "Sample the space if it takes longer than this (8min)");
     options.text("--runner", "WHERE", runner_, "local, or slurm for job arrays (local)");
     options.text("--save", "NAME", save_as_, "Add the winner to problem.toml as this variant");
-    options.text("--job", "DIR", job_folder_, "Run one job of a Slurm array; --runner slurm passes this itself");
+    options.text("--job", "DIR", job_folder_,
+                 "Run one job of a Slurm array; --runner slurm passes this itself");
   }
 
   Outcome run(Workspace& workspace) override {
     runner_ = lower(runner_);
     if (runner_ != "local" && runner_ != "slurm") throw_unknown("runner", runner_, {"local", "slurm"});
-    if (runner_ == "slurm" && !find_program("sbatch")) throw ToolError("--runner slurm needs sbatch on PATH; install slurm-client");
-    TunePlan plan{.sweep = take_swept_knobs(source_options_.defines), .budget_ns = budget_.value_or(480'000'000'000), .runner_name = runner_};
+    if (runner_ == "slurm" && !find_program("sbatch"))
+      throw ToolError("--runner slurm needs sbatch on PATH; install slurm-client");
+    TunePlan plan{.sweep = take_swept_knobs(source_options_.defines),
+                  .budget_ns = budget_.value_or(480'000'000'000),
+                  .runner_name = runner_};
     plan.start = resolve_source(workspace, spec_, source_options_);
     conditions_.apply(plan.start);
     const Builder builder = builder_for(workspace, plan.start);
@@ -87,17 +91,21 @@ class TuneCommand : public Command {
   void complete(TunePlan& plan, const Workspace& workspace, const Builder& builder) const {
     if (plan.sweep.empty()) plan.sweep = listed_sweep(plan.start, source_options_.defines);
     if (plan.sweep.empty())
-      throw InputError("the sweep is empty, so there is no winner; give values as -D K=1,2,4 or under `sweep` in problem.toml");
+      throw InputError(
+          "the sweep is empty, so there is no winner; give values as -D K=1,2,4 or under `sweep` in "
+          "problem.toml");
     for (auto& [knob, values] : plan.sweep) {
       drop_repeats(values);
-      if (values.empty()) throw InputError("the sweep is empty, so there is no winner: '{}' has no values", knob);
+      if (values.empty())
+        throw InputError("the sweep is empty, so there is no winner: '{}' has no values", knob);
       for (const auto& value : values) with_knobs(plan.start, {{knob, value}});  // a bad one is found now
-      plan.defaults[knob] = knob_value(plan.start, knob);
+      plan.defaults[knob] = knob_values(plan.start).at(knob);
     }
     plan.make_runner = [&](const Source& baseline) -> std::unique_ptr<Runner> {
       if (runner_ == "local") return std::make_unique<LocalRunner>(builder, baseline);
       std::vector<std::string> arguments = conditions_.as_arguments();
-      arguments.insert(arguments.end(), {"--problem=" + baseline.problem->folder.string(), "--lang=" + baseline.language});
+      arguments.insert(arguments.end(),
+                       {"--problem=" + baseline.problem->folder.string(), "--lang=" + baseline.language});
       if (!source_options_.profile.empty()) arguments.push_back("--profile=" + source_options_.profile);
       return make_slurm_runner(baseline, workspace.store_file().parent_path() / "jobs", arguments);
     };

@@ -26,7 +26,8 @@ std::string census(const TuneReport& report) {
   const std::string scope = static_cast<double>(rows.size()) < size
                                 ? fmt::format("a random {} of {:.0f} variants", rows.size(), size)
                                 : counted(rows.size(), "variant");
-  return fmt::format("{}  sweep {}, {}: {}{}\n", styled(report.label, Style::bold), report.result.id, scope, join(parts, ", "),
+  return fmt::format("{}  sweep {}, {}: {}{}\n", styled(report.label, Style::bold), report.result.id, scope,
+                     join(parts, ", "),
                      report.result.resumed > 0 ? fmt::format(" ({} resumed)", report.result.resumed) : "");
 }
 
@@ -34,8 +35,8 @@ std::string ranking(const std::vector<lineage::SweepVariant>& rows) {
   Table table({"Fastest", ">Ratio", ">Pairs", ""});
   for (size_t listed = 0; const auto& row : rows)
     if (row.status == "accepted" && (listed++ < most_ranked || !row.reason.empty()))
-      table.add({to_string(row.knobs), fmt::format("{:.4f}", *row.ratio), row.pairs > 0 ? std::to_string(row.pairs) : "",
-                 Cell(row.reason, Style::dim)});
+      table.add({to_string(row.knobs), fmt::format("{:.4f}", *row.ratio),
+                 row.pairs > 0 ? std::to_string(row.pairs) : "", Cell(row.reason, Style::dim)});
   return table.render();
 }
 
@@ -43,10 +44,12 @@ std::string ranking(const std::vector<lineage::SweepVariant>& rows) {
 std::string rejections(const std::vector<lineage::SweepVariant>& rows) {
   std::map<std::pair<std::string, std::string>, std::vector<Knobs>> groups;
   for (const auto& row : rows)
-    if (row.status != "accepted" && row.status != "duplicate") groups[{row.status, row.reason}].push_back(row.knobs);
+    if (row.status != "accepted" && row.status != "duplicate")
+      groups[{row.status, row.reason}].push_back(row.knobs);
   Table table({"Status", ">Count", "Such as", "Reason"});
   for (size_t listed = 0; const auto& [cause, settings] : groups)
-    if (listed++ < most_reasons) table.add({cause.first, std::to_string(settings.size()), to_string(settings.front()), cause.second});
+    if (listed++ < most_reasons)
+      table.add({cause.first, std::to_string(settings.size()), to_string(settings.front()), cause.second});
   return table.render();
 }
 
@@ -69,10 +72,14 @@ std::string outcome_lines(const TuneReport& report) {
   std::string text;
   const char* baseline = result.default_failure.empty() ? "the default" : "the baseline";
   if (!result.default_failure.empty())
-    text += fmt::format("The default fails ({}), so the first variant that passed is the baseline.\n", printable(result.default_failure));
-  if (result.confirmation) text += "On fresh runs: " + ratio_sentence(*result.confirmation, baseline, to_string(*result.leader)) + "\n";
+    text += fmt::format("The default fails ({}), so the first variant that passed is the baseline.\n",
+                        printable(result.default_failure));
+  if (result.confirmation)
+    text +=
+        "On fresh runs: " + ratio_sentence(*result.confirmation, baseline, to_string(*result.leader)) + "\n";
   text += fmt::format("Best: {}{}, stored as @{}", styled(to_string(result.best->knobs), Style::bold),
-                      result.best->knobs == result.leader ? "" : fmt::format(" ({} stays)", baseline), result.best->node);
+                      result.best->knobs == result.leader ? "" : fmt::format(" ({} stays)", baseline),
+                      result.best->node);
   return text + (report.saved_as.empty() ? "\n" : fmt::format(" and saved as {}\n", report.saved_as));
 }
 
@@ -80,7 +87,8 @@ std::string outcome_lines(const TuneReport& report) {
 
 std::string tune_report_text(const TuneReport& report) {
   std::string text = census(report);
-  for (const auto& part : {ranking(report.result.rows), rejections(report.result.rows), effects_table(report), outcome_lines(report)})
+  for (const auto& part : {ranking(report.result.rows), rejections(report.result.rows), effects_table(report),
+                           outcome_lines(report)})
     if (!part.empty()) text += "\n" + part;
   return text;
 }
@@ -88,20 +96,28 @@ std::string tune_report_text(const TuneReport& report) {
 Json tune_report_json(const TuneReport& report) {
   const TuneResult& result = report.result;
   const auto row_json = [](const lineage::SweepVariant& row) {
-    return Json::object({{"knobs", row.knobs}, {"status", row.status}, {"reason", row.reason}, {"ratio", row.ratio}, {"pairs", row.pairs}});
+    return Json::object({{"knobs", row.knobs},
+                         {"status", row.status},
+                         {"reason", row.reason},
+                         {"ratio", row.ratio},
+                         {"pairs", row.pairs}});
   };
   const auto effect_json = [](const KnobEffect& effect) {
-    return Json::object({{"knob", effect.knob}, {"effect", effect.effect},
-                         {"ratios", std::map<std::string, double>(effect.values.begin(), effect.values.end())}});
+    return Json::object(
+        {{"knob", effect.knob},
+         {"effect", effect.effect},
+         {"ratios", std::map<std::string, double>(effect.values.begin(), effect.values.end())}});
   };
-  return Json::object({{"sweep", result.id},
-                       {"best", result.best ? Json::object({{"knobs", result.best->knobs}, {"node", result.best->node}}) : Json()},
-                       {"leader", result.leader ? ratio_json(result.confirmation).set("knobs", *result.leader) : Json()},
-                       {"space", size_of(report.sweep)},
-                       {"resumed", result.resumed},
-                       {"lost", result.lost},
-                       {"effects", Json::array(knob_effects(report.sweep, result.rows), effect_json)},
-                       {"variants", Json::array(result.rows, row_json)}});
+  return Json::object(
+      {{"sweep", result.id},
+       {"best",
+        result.best ? Json::object({{"knobs", result.best->knobs}, {"node", result.best->node}}) : Json()},
+       {"leader", result.leader ? ratio_json(result.confirmation).set("knobs", *result.leader) : Json()},
+       {"space", size_of(report.sweep)},
+       {"resumed", result.resumed},
+       {"lost", result.lost},
+       {"effects", Json::array(knob_effects(report.sweep, result.rows), effect_json)},
+       {"variants", Json::array(result.rows, row_json)}});
 }
 
 }  // namespace pond

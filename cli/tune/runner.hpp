@@ -51,7 +51,8 @@ class LocalRunner : public Runner {
 
 // As Slurm job arrays. `folder` must be shared with the nodes. Each job runs `pond tune` on a copy of
 // the baseline, with `job_arguments` and --job.
-std::unique_ptr<Runner> make_slurm_runner(const Source& baseline, const fs::path& folder, std::vector<std::string> job_arguments);
+std::unique_ptr<Runner> make_slurm_runner(const Source& baseline, const fs::path& folder,
+                                          std::vector<std::string> job_arguments);
 
 // One job of such an array. It writes a result file, and never the store.
 void run_slurm_job(const Builder& builder, const Source& baseline, const fs::path& folder);

@@ -14,7 +14,8 @@ std::string toml_text(const Json& value) { return value.dump(-1); }
 
 std::string variant_table(const Source& source, const std::string& name) {
   const Problem& problem = *source.problem;
-  std::string text = fmt::format("\n[variants.{}]\nkernel = {}\n", name, toml_text(source.kernel.lexically_relative(problem.folder).string()));
+  std::string text = fmt::format("\n[variants.{}]\nkernel = {}\n", name,
+                                 toml_text(source.kernel.lexically_relative(problem.folder).string()));
   if (!source.variant.empty() && !problem.find_variant(source.variant).needs.empty())
     text += fmt::format("needs = {}\n", toml_text(problem.find_variant(source.variant).needs));
   std::vector<std::string> knobs;
@@ -31,12 +32,16 @@ void check_saveable(const Workspace& workspace, const Source& source, const std:
   const Problem& problem = *source.problem;
   if (!std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-'; }))
     throw InputError("'{}' cannot name a variant; use letters, digits, '_' and '-'", name);
-  if (std::ranges::any_of(problem.variants, [&](const Variant& variant) { return lower(variant.name) == lower(name); }))
+  if (std::ranges::any_of(problem.variants,
+                          [&](const Variant& variant) { return lower(variant.name) == lower(name); }))
     throw InputError("{}/{} exists already; choose another name for --save", problem.id, name);
-  if (source.kernel.empty()) throw InputError("--save needs a kernel file; write {} out with `pond gen` first", source.label);
+  if (source.kernel.empty())
+    throw InputError("--save needs a kernel file; write {} out with `pond gen` first", source.label);
   const fs::path installed = workspace.installed("solutions");
   if (is_within(problem.folder, installed) && installed != workspace.root() / "solutions")
-    throw InputError("{0} comes with pond; to save variants, copy it here first with `pond new {0} --from {0}`", problem.id);
+    throw InputError(
+        "{0} comes with pond; to save variants, copy it here first with `pond new {0} --from {0}`",
+        problem.id);
 }
 
 void save_variant(const Source& source, const std::string& name) {

@@ -30,7 +30,8 @@ std::optional<Measurement> read_measurement(const fs::path& file) {
   if (!json) return std::nullopt;
   Measurement measurement{.failure = (*json)["failure"].text().value_or(""),
                           .identical_output = (*json)["identical_output"].boolean().value_or(false)};
-  for (const Json& ratio : (*json)["ratios"].items()) measurement.ratios.push_back(ratio.number().value_or(1));
+  for (const Json& ratio : (*json)["ratios"].items())
+    measurement.ratios.push_back(ratio.number().value_or(1));
   return measurement;
 }
 
@@ -41,9 +42,16 @@ class JobArray {
     write_file(folder / "job.sh", job_script);
     std::string logs;  // in sbatch's file patterns, '%' is doubled
     for (const char c : folder.string()) logs += c == '%' ? "%%" : std::string(1, c);
-    std::vector<std::string> command{"sbatch", "--parsable", "--job-name=pond-tune", "--exclusive",
-                                     fmt::format("--array=0-{}", size - 1), fmt::format("--output={}/%a.log", logs),
-                                     folder / "job.sh", fs::canonical("/proc/self/exe"), "tune", folder / "baseline.cpp"};
+    std::vector<std::string> command{"sbatch",
+                                     "--parsable",
+                                     "--job-name=pond-tune",
+                                     "--exclusive",
+                                     fmt::format("--array=0-{}", size - 1),
+                                     fmt::format("--output={}/%a.log", logs),
+                                     folder / "job.sh",
+                                     fs::canonical("/proc/self/exe"),
+                                     "tune",
+                                     folder / "baseline.cpp"};
     command.insert(command.end(), job_arguments.begin(), job_arguments.end());
     command.insert(command.end(), {"--job", folder});
     const auto reply = run_process({command});
@@ -84,7 +92,9 @@ class JobArray {
 class SlurmRunner : public Runner {
  public:
   SlurmRunner(std::string baseline, fs::path folder, std::vector<std::string> job_arguments)
-      : baseline_(std::move(baseline)), folder_(std::move(folder)), job_arguments_(std::move(job_arguments)) {}
+      : baseline_(std::move(baseline)),
+        folder_(std::move(folder)),
+        job_arguments_(std::move(job_arguments)) {}
 
   size_t batch_size() const override { return 1000; }  // Slurm's default MaxArraySize allows it
 
@@ -102,9 +112,10 @@ class SlurmRunner : public Runner {
 
     JobArray jobs(folder.path(), variants.size(), job_arguments_);
     std::chrono::milliseconds pause(250);
-    for (bool over = false; !over && !waiting.empty(); pause = std::min(pause * 11 / 10, std::chrono::milliseconds(10'000))) {
+    for (bool over = false; !over && !waiting.empty();
+         pause = std::min(pause * 11 / 10, std::chrono::milliseconds(10'000))) {
       sleep_for(pause);
-      over = jobs.is_over();       // asked first, so that no result can arrive unseen
+      over = jobs.is_over();      // asked first, so that no result can arrive unseen
       entries_of(folder.path());  // makes NFS forget which files were missing
       std::erase_if(waiting, [&](size_t i) {
         const auto measurement = read_measurement(task_file(folder.path(), i, "json"));
@@ -115,7 +126,9 @@ class SlurmRunner : public Runner {
     for (const size_t i : waiting) {
       const fs::path log = task_file(folder.path(), i, "log");
       const std::string said = fs::exists(log) ? shortened(trim(read_file(log)), 300) : "";
-      report(i, {.failure = fmt::format("job {}_{} left no result{}{}", jobs.id(), i, said.empty() ? "" : ": ", said), .lost = true});
+      report(i, {.failure = fmt::format("job {}_{} left no result{}{}", jobs.id(), i,
+                                        said.empty() ? "" : ": ", said),
+                 .lost = true});
     }
   }
 
@@ -127,7 +140,8 @@ class SlurmRunner : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_slurm_runner(const Source& baseline, const fs::path& folder, std::vector<std::string> job_arguments) {
+std::unique_ptr<Runner> make_slurm_runner(const Source& baseline, const fs::path& folder,
+                                          std::vector<std::string> job_arguments) {
   return std::make_unique<SlurmRunner>(baseline.text, folder, std::move(job_arguments));
 }
 
@@ -140,7 +154,8 @@ void run_slurm_job(const Builder& builder, const Source& baseline, const fs::pat
   LocalRunner runner(builder, baseline);
   const size_t pairs = parse_number<size_t>(read_file(folder / "pairs")).value_or(1);
   runner.measure({variant}, pairs, [&](size_t, const Measurement& found) {
-    const Json json = Json::object({{"ratios", found.ratios}, {"failure", found.failure}, {"identical_output", found.identical_output}});
+    const Json json = Json::object(
+        {{"ratios", found.ratios}, {"failure", found.failure}, {"identical_output", found.identical_output}});
     write_file(task_file(folder, *index, "json"), json.dump());
   });
 }

@@ -11,8 +11,8 @@ namespace pond {
 
 double size_of(const Sweep& sweep);
 
-// At most `most` different settings, in an order that is random but fixed by the sweep, so that any first part
-// is a fair sample and a resumed sweep goes on where it stopped. `first` leads, if it is one of them.
+// At most `most` different settings, in an order that is random but fixed by the sweep, so that any first
+// part is a fair sample and a resumed sweep goes on where it stopped. `first` leads, if it is one of them.
 std::vector<Knobs> sample_settings(const Sweep& sweep, const Knobs& first, size_t most);
 
 struct KnobEffect {

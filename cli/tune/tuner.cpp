@@ -36,12 +36,12 @@ struct Contender {
 
 // What the compiler's messages make of a variant: a failed static_assert is a constraint at work.
 void record_rejection(std::string_view messages, lineage::SweepVariant& row) {
-  constexpr std::string_view constraint = "static assertion failed";
-  row.status = messages.find(constraint) == std::string_view::npos ? "compile_error" : "refused";
-  const size_t cause = messages.find(row.status == "refused" ? constraint : "error: ");
-  std::string_view line = split(messages.substr(cause == std::string_view::npos ? 0 : cause), '\n').front();
-  if (const size_t colon = line.find(": "); colon != std::string_view::npos) line.remove_prefix(colon + 2);
-  row.reason = shortened(line, 300);
+  const auto constraint = failed_constraint(messages);
+  const size_t error = messages.find("error: ");
+  const auto first_error =
+      split(messages.substr(error == std::string_view::npos ? 0 : error + 7), '\n').front();
+  row.status = constraint ? "refused" : "compile_error";
+  row.reason = shortened(constraint.value_or(std::string(first_error)), 300);
 }
 
 // Calls `work` with each index below `count`, on all cores.
@@ -58,11 +58,15 @@ void in_parallel(size_t count, const std::function<void(size_t)>& work) {
 class Tuner {
  public:
   Tuner(const Workspace& workspace, const Builder& builder, const TunePlan& plan)
-      : workspace_(workspace), builder_(builder), plan_(plan), store_(write_store(workspace)),
+      : workspace_(workspace),
+        builder_(builder),
+        plan_(plan),
+        store_(write_store(workspace)),
         settings_(sample_settings(plan.sweep, plan.defaults, most_variants)) {
     result_.id = lineage::open_sweep(store_, sweep_key(), node_of(workspace, plan.start), machine_name());
     for (const auto& row : lineage::variants_of(store_, result_.id))
-      if (!row.reason.starts_with(lost_mark)) contenders_[row.knobs] = {row, std::vector(row.pairs, row.ratio.value_or(1))};
+      if (!row.reason.starts_with(lost_mark))
+        contenders_[row.knobs] = {row, std::vector(row.pairs, row.ratio.value_or(1))};
     result_.resumed = contenders_.size();
   }
 
@@ -82,18 +86,27 @@ class Tuner {
   // All that would make an old row untrue.
   std::string sweep_key() const {
     const Problem& problem = *plan_.start.problem;
-    std::vector<std::string> fields{plan_.start.text, plan_.start.language, join(plan_.start.profile.flags, " "),
-                                    builder_.toolchain().name(), machine_name(), plan_.runner_name, problem.checker,
-                                    problem.is_function() ? builder_.oracle(problem).entry->key() : problem.folder.string(),
-                                    fmt::format("{} {} {}", problem.seed, problem.limits.time_ns, problem.limits.memory_bytes)};
+    std::vector<std::string> fields{
+        plan_.start.text,
+        plan_.start.language,
+        join(plan_.start.profile.flags, " "),
+        builder_.toolchain().name(),
+        machine_name(),
+        plan_.runner_name,
+        problem.checker,
+        problem.is_function() ? builder_.oracle(problem).entry->key() : problem.folder.string(),
+        fmt::format("{} {} {}", problem.seed, problem.limits.time_ns, problem.limits.memory_bytes)};
     for (const Case& test : problem.cases)
-      fields.push_back(fmt::format("{} {} {}", test.name, to_string(test.params), test.tolerance.value_or(-1)));
+      fields.push_back(
+          fmt::format("{} {} {}", test.name, to_string(test.params), test.tolerance.value_or(-1)));
     for (const auto& [knob, values] : plan_.sweep) fields.push_back(knob + "=" + join(values, ","));
     return fingerprint(fields);
   }
 
   void save(const Contender& contender) { lineage::save_variant(store_, result_.id, contender.row); }
-  int64_t time_until(double share) const { return static_cast<int64_t>(share * plan_.budget_ns) - watch_.elapsed_ns(); }
+  int64_t time_until(double share) const {
+    return static_cast<int64_t>(share * plan_.budget_ns) - watch_.elapsed_ns();
+  }
 
   void show(std::string_view step, int64_t left_ns) const {
     log::progress(fmt::format("{}; about {} left", step, format_wait(std::min(left_ns, time_until(1)))));
@@ -164,7 +177,8 @@ class Tuner {
     return untimed;
   }
 
-  void measure(const std::vector<Contender*>& group, size_t pairs, std::string_view step, int64_t left_after_ns) {
+  void measure(const std::vector<Contender*>& group, size_t pairs, std::string_view step,
+               int64_t left_after_ns) {
     if (group.empty()) return;
     const Stopwatch watch;
     std::vector<Source> sources;
@@ -172,7 +186,8 @@ class Tuner {
     for (const Contender* contender : group) sources.push_back(with_knobs(plan_.start, contender->row.knobs));
     size_t done = 0;
     const auto show_progress = [&] {
-      show(fmt::format("{}: {} of {}", step, done, group.size()), left_after_ns + static_cast<int64_t>((group.size() - done) * pairs) * pair_ns_);
+      show(fmt::format("{}: {} of {}", step, done, group.size()),
+           left_after_ns + static_cast<int64_t>((group.size() - done) * pairs) * pair_ns_);
     };
     show_progress();
     runner_->measure(sources, pairs, [&](size_t i, const Measurement& found) {
@@ -203,8 +218,11 @@ class Tuner {
     for (size_t done = 0; done < todo.size() && (done == 0 || time_until(screening_ends) > 0);) {
       const auto batch = std::span(todo).subspan(done, std::min(runner_->batch_size(), todo.size() - done));
       // The race and the confirmation take at most as long again.
-      const int64_t left = done == 0 ? time_until(1) : watch.elapsed_ns() / static_cast<int64_t>(done) * static_cast<int64_t>(2 * todo.size() - done);
-      const std::string step = fmt::format("variants {} to {} of {}", done + 1, done + batch.size(), todo.size());
+      const int64_t left = done == 0 ? time_until(1)
+                                     : watch.elapsed_ns() / static_cast<int64_t>(done) *
+                                           static_cast<int64_t>(2 * todo.size() - done);
+      const std::string step =
+          fmt::format("variants {} to {} of {}", done + 1, done + batch.size(), todo.size());
       show(step + ", compiling", left);
       measure(build(batch), pairs_within(100'000'000, 4), step + ", timing", left);
       for (const Knobs& knobs : batch) save(contenders_[knobs]);
@@ -212,7 +230,9 @@ class Tuner {
     }
   }
 
-  size_t pairs_within(int64_t time_ns, int64_t most) const { return pair_ns_ == 0 ? 1 : std::clamp<int64_t>(time_ns / pair_ns_, 1, most); }
+  size_t pairs_within(int64_t time_ns, int64_t most) const {
+    return pair_ns_ == 0 ? 1 : std::clamp<int64_t>(time_ns / pair_ns_, 1, most);
+  }
 
   // Returns the last one left, unless the baseline is ahead of all.
   Contender* race() {
@@ -237,7 +257,8 @@ class Tuner {
 
   void confirm(const Contender& leader) {
     constexpr size_t fewest_pairs = 12;  // an interval that bears one outlier, even past the budget
-    measure({&contenders_[leader.row.knobs]}, std::max(fewest_pairs, pairs_within(time_until(1), 200)), "confirming the leader", 0);
+    measure({&contenders_[leader.row.knobs]}, std::max(fewest_pairs, pairs_within(time_until(1), 200)),
+            "confirming the leader", 0);
     if (!last_measurement_.failure.empty()) return;
     result_.leader = leader.row.knobs;
     result_.confirmation = estimate_ratio(last_measurement_.ratios);
@@ -246,23 +267,28 @@ class Tuner {
   void finish() {
     for (auto& [knobs, contender] : contenders_) {
       if (contender.row.status == "duplicate") {
-        if (const Contender* original = original_of(contender.row.code_sha256)) contender.row.ratio = original->row.ratio;
+        if (const Contender* original = original_of(contender.row.code_sha256))
+          contender.row.ratio = original->row.ratio;
         save(contender);
       }
       result_.rows.push_back(contender.row);
     }
-    std::ranges::stable_sort(result_.rows, {}, [](const auto& row) { return std::pair(row.ratio.value_or(INFINITY), row.status); });
+    std::ranges::stable_sort(result_.rows, {}, [](const auto& row) {
+      return std::pair(row.ratio.value_or(INFINITY), row.status);
+    });
     if (!result_.lost.empty()) return;
     if (std::ranges::count(result_.rows, "accepted", &lineage::SweepVariant::status) > 0) {
       const lineage::NodeId baseline = node_of(workspace_, baseline_);
       result_.best = {baseline_knobs_, baseline};
       if (result_.leader) {
-        const lineage::NodeId leader = node_of(workspace_, with_knobs(plan_.start, *result_.leader), baseline);
+        const lineage::NodeId leader =
+            node_of(workspace_, with_knobs(plan_.start, *result_.leader), baseline);
         store_comparison(store_, baseline, leader, result_.confirmation, last_measurement_.identical_output);
         if (result_.confirmation->high.value_or(1) < 1) result_.best = {*result_.leader, leader};
       }
     }
-    lineage::finish_sweep(store_, result_.id, result_.best ? std::optional(result_.best->node) : std::nullopt);
+    lineage::finish_sweep(store_, result_.id,
+                          result_.best ? std::optional(result_.best->node) : std::nullopt);
   }
 
   const Workspace& workspace_;

@@ -20,8 +20,8 @@
 namespace pond {
 
 struct TunePlan {
-  Source start;     // the default, which the winner must beat
-  Knobs defaults;   // its values for the swept knobs
+  Source start;    // the default, which the winner must beat
+  Knobs defaults;  // its values for the swept knobs
   Sweep sweep;
   int64_t budget_ns = 0;
   std::string runner_name;

@@ -1,5 +1,5 @@
-// Which names a file declares, and where. A miss only turns a rename into a hunk; the opposite mistake would hide
-// a change, so in doubt a name is not declared.
+// Which names a file declares, and where. A miss only turns a rename into a hunk; the opposite mistake would
+// hide a change, so in doubt a name is not declared.
 #include <set>
 #include <unordered_set>
 
@@ -8,17 +8,21 @@
 namespace pond {
 namespace {
 
-constexpr std::string_view type_words = "auto bool char const double float int long short signed unsigned void volatile __restrict __restrict__";
+constexpr std::string_view type_words =
+    "auto bool char const double float int long short signed unsigned void volatile __restrict __restrict__";
 constexpr std::string_view tag_words = "class concept enum namespace struct typename union using";
 constexpr std::string_view operator_words =
-    "alignof and asm __asm __asm__ bitand bitor break case co_await co_return co_yield compl continue decltype default delete do else for goto "
+    "alignof and asm __asm __asm__ bitand bitor break case co_await co_return co_yield compl continue "
+    "decltype default delete do else for goto "
     "if new not operator or return sizeof static_assert switch this throw while xor";
 constexpr std::string_view other_words =
-    "alignas __attribute__ constexpr extern false final friend inline mutable noexcept nullptr override private protected public "
+    "alignas __attribute__ constexpr extern false final friend inline mutable noexcept nullptr override "
+    "private protected public "
     "register static template true typedef virtual __volatile__";
 
 bool is_keyword(std::string_view word) {
-  return is_one_of(word, type_words) || is_one_of(word, tag_words) || is_one_of(word, operator_words) || is_one_of(word, other_words);
+  return is_one_of(word, type_words) || is_one_of(word, tag_words) || is_one_of(word, operator_words) ||
+         is_one_of(word, other_words);
 }
 
 class DeclarationFinder {
@@ -49,16 +53,20 @@ class DeclarationFinder {
   void read_code(const Statement& statement) {
     const auto& words = statement.words;
     int depth = 0;
-    int list_depth = statement.lists_enumerators ? 0 : -1;  // at which a comma leads to one more declared name
+    int list_depth =
+        statement.lists_enumerators ? 0 : -1;  // at which a comma leads to one more declared name
     bool after_comma = statement.lists_enumerators;
     for (size_t i = 0; i < words.size(); ++i) {
       const std::string& text = words[i].text;
       const std::string_view next = i + 1 < words.size() ? std::string_view(words[i + 1].text) : ";";
       if (words[i].is_name && !is_keyword(text) && is_one_of(next, "= ; , ( ) [ ] { : >")) {
-        const bool is_tag = i > 0 && is_one_of(words[i - 1].text, tag_words) && (words[0].text != "using" || next == "=") &&
+        const bool is_tag = i > 0 && is_one_of(words[i - 1].text, tag_words) &&
+                            (words[0].text != "using" || next == "=") &&
                             (words[i - 1].text != "struct" || is_one_of(next, "{ :"));
-        if (is_tag || (after_comma && !is_one_of(next, "( >")) || (!is_one_of(words[i - (i > 0)].text, tag_words) && follows_type(words, i))) {
-          declare(text, text == statement.function ? Word::file_scope : statement.scope, !is_tag && words[0].text != "typedef");
+        if (is_tag || (after_comma && !is_one_of(next, "( >")) ||
+            (!is_one_of(words[i - (i > 0)].text, tag_words) && follows_type(words, i))) {
+          declare(text, text == statement.function ? Word::file_scope : statement.scope,
+                  !is_tag && words[0].text != "typedef");
           const bool in_for = words[0].text == "for" && depth == 1;
           if (!is_tag && next != "(" && (depth == 0 || in_for)) list_depth = depth;
         }
@@ -85,7 +93,8 @@ class DeclarationFinder {
 
   bool closes_template(const std::vector<Word>& words, size_t close) const {
     constexpr size_t longest = 40;
-    for (size_t i = close; i > 1 && close - i < longest && !is_one_of(words[i - 1].text, "&& || = ; ? ( )"); --i)
+    for (size_t i = close; i > 1 && close - i < longest && !is_one_of(words[i - 1].text, "&& || = ; ? ( )");
+         --i)
       if (words[i - 1].text == "<") return words[i - 2].is_name && !values_.contains(words[i - 2].text);
     return false;
   }
@@ -106,9 +115,11 @@ void mark_declared_names(std::vector<Statement>& statements) {
   for (const Statement& statement : statements) finder.read(statement);
   for (Statement& statement : statements) {
     if (statement.is_instruction) continue;
-    for (std::string_view before; Word& word : statement.words) {
+    for (std::string_view before; Word & word : statement.words) {
       // A member or a qualified name is never a function's own.
-      if (word.is_name) word.scope = finder.scope_of(word.text, is_one_of(before, ". -> ::") ? Word::file_scope : statement.scope);
+      if (word.is_name)
+        word.scope =
+            finder.scope_of(word.text, is_one_of(before, ". -> ::") ? Word::file_scope : statement.scope);
       before = word.text;
     }
   }

@@ -53,7 +53,8 @@ template <class T>
 void for_each_gap(std::span<const T> a, std::span<const T> b, std::vector<Match> matches, auto visit) {
   matches.emplace_back(a.size(), b.size());
   for (Match next{0, 0}; const auto& [i, j] : matches) {
-    if (i > next.first || j > next.second) visit(a.subspan(next.first, i - next.first), b.subspan(next.second, j - next.second));
+    if (i > next.first || j > next.second)
+      visit(a.subspan(next.first, i - next.first), b.subspan(next.second, j - next.second));
     next = {i + 1, j + 1};
   }
 }
@@ -79,8 +80,9 @@ std::vector<Replacement> most_frequent_first(const Tally& tally) {
   return list;
 }
 
-// Aligns the sources with their declared names blanked, and sees which name took whose place. That is a rename
-// if neither name ever keeps its place. The renames are then made in `a`, so what they do not explain remains.
+// Aligns the sources with their declared names blanked, and sees which name took whose place. That is a
+// rename if neither name ever keeps its place. The renames are then made in `a`, so what they do not explain
+// remains.
 std::vector<Replacement> apply_renames(Statements& a, const Statements& b) {
   using Symbol = std::pair<int, std::string>;
   std::map<std::pair<Symbol, Symbol>, int> votes;
@@ -108,7 +110,9 @@ std::vector<Replacement> apply_renames(Statements& a, const Statements& b) {
   Tally renames;
   for (Statement& statement : a)
     for (Word& word : statement.words)
-      if (const auto found = word.scope == Word::undeclared ? new_names.end() : new_names.find({word.scope, word.text}); found != new_names.end()) {
+      if (const auto found =
+              word.scope == Word::undeclared ? new_names.end() : new_names.find({word.scope, word.text});
+          found != new_names.end()) {
         ++renames[{word.text, found->second}];
         word.text = found->second;
       }
@@ -163,17 +167,22 @@ SourceDiff diff_sources(std::string_view a, std::string_view b) {
   std::vector<Tally> by_hunk;
   const auto matches = align(keys_of(before, Names::kept), keys_of(after, Names::kept));
   for_each_gap<Statement>(before, after, matches, [&](auto removed, auto added) {
-    diff.hunks.push_back({side_of(removed, before, texts[0]), side_of(added, after, texts[1]), (added.empty() ? removed : added).front().function});
+    diff.hunks.push_back({side_of(removed, before, texts[0]), side_of(added, after, texts[1]),
+                          (added.empty() ? removed : added).front().function});
     Tally& tally = by_hunk.emplace_back();
     if (removed.size() != added.size()) add_replacements(removed, added, tally);
     for (size_t i = 0; removed.size() == added.size() && i < added.size(); ++i)
       add_replacements(removed.subspan(i, 1), added.subspan(i, 1), tally);
     for (const auto& [phrases, count] : tally) recurring[phrases] += count;
   });
-  std::erase_if(recurring, [](const auto& entry) { return entry.second < 2 || entry.first.first.empty() || entry.first.second.empty(); });
+  std::erase_if(recurring, [](const auto& entry) {
+    return entry.second < 2 || entry.first.first.empty() || entry.first.second.empty();
+  });
   diff.substitutions = most_frequent_first(recurring);
   for (size_t i = 0; i < by_hunk.size(); ++i)
-    diff.hunks[i].only_substitutions = !by_hunk[i].empty() && std::ranges::all_of(by_hunk[i], [&](const auto& entry) { return recurring.contains(entry.first); });
+    diff.hunks[i].only_substitutions =
+        !by_hunk[i].empty() &&
+        std::ranges::all_of(by_hunk[i], [&](const auto& entry) { return recurring.contains(entry.first); });
   return diff;
 }
 

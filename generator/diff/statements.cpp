@@ -9,14 +9,17 @@
 namespace pond {
 namespace {
 
-bool is_symbol_letter(unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '%' || c == '$'; }
+bool is_symbol_letter(unsigned char c) {
+  return std::isalnum(c) || c == '_' || c == '.' || c == '%' || c == '$';
+}
 
 // Spacing between an instruction's parts does not count, but within quotes it does.
 std::vector<Word> instruction_words(std::string_view text) {
   std::vector<Word> words;
   for (size_t at = 0, end = 0; (at = text.find_first_not_of(" \t\r", end)) != std::string_view::npos;) {
     const bool spaced = at != end;
-    end = std::max<size_t>(std::find_if_not(text.begin() + at, text.end(), is_symbol_letter) - text.begin(), at + 1);
+    end = std::max<size_t>(std::find_if_not(text.begin() + at, text.end(), is_symbol_letter) - text.begin(),
+                           at + 1);
     if (text[at] == '"') end = std::min(text.find('"', end), text.size() - 1) + 1;
     words.push_back({std::string(text.substr(at, end - at)), is_symbol_letter(text[at]), spaced});
   }
@@ -32,7 +35,8 @@ std::string defined_function(const std::vector<Word>& words) {
     if (text == "operator") return text + words[i + 1].text;
     if (depth > 0) continue;
     if (text == "=") break;
-    if (words[i].is_name && words[i + 1].text == "(" && !is_one_of(text, "__attribute__ alignas decltype")) return text;
+    if (words[i].is_name && words[i + 1].text == "(" && !is_one_of(text, "__attribute__ alignas decltype"))
+      return text;
   }
   return "";
 }
@@ -63,7 +67,9 @@ class StatementSplitter {
     open_.words.push_back(std::move(word));
   }
 
-  void add(const Token& token) { add({token.spelling(), token.kind == Token::Kind::identifier, token.spaced}, token.line); }
+  void add(const Token& token) {
+    add({token.spelling(), token.kind == Token::Kind::identifier, token.spaced}, token.line);
+  }
 
   void end_statement() {
     if (open_.words.empty()) return;
@@ -89,7 +95,9 @@ class StatementSplitter {
     end_statement();
   }
 
-  bool at_string() const { return at_ < tokens_.size() && tokens_[at_].kind == Token::Kind::string && !tokens_[at_].in_directive; }
+  bool at_string() const {
+    return at_ < tokens_.size() && tokens_[at_].kind == Token::Kind::string && !tokens_[at_].in_directive;
+  }
 
   // "a" "b" is "ab", unless the join would lengthen an escape.
   void take_strings() {
@@ -98,9 +106,12 @@ class StatementSplitter {
       std::string& text = open_.words.back().text;
       const std::string next = tokens_[at_].spelling();
       const std::string joined = text.substr(0, text.size() - 1) + next.substr(1);
-      const auto value = [](std::string_view literal) { return string_value({.text = literal, .kind = Token::Kind::string}); };
-      const bool plain = text.size() < 4096 && text.starts_with('"') && text.ends_with('"') && next.starts_with('"') &&
-                         !tokens_[at_].unterminated && !tokens_[at_ - 1].unterminated;
+      const auto value = [](std::string_view literal) {
+        return string_value({.text = literal, .kind = Token::Kind::string});
+      };
+      const bool plain = text.size() < 4096 && text.starts_with('"') && text.ends_with('"') &&
+                         next.starts_with('"') && !tokens_[at_].unterminated &&
+                         !tokens_[at_ - 1].unterminated;
       if (plain && value(joined) == value(text) + value(next)) {
         text = joined;
       } else {

@@ -1,5 +1,5 @@
-// Source as a diff sees it: statements, whose ends do not depend on layout. A statement ends at ';', '{' or '}'.
-// A directive is one, and so is each instruction in the text of an asm.
+// Source as a diff sees it: statements, whose ends do not depend on layout. A statement ends at ';', '{' or
+// '}'. A directive is one, and so is each instruction in the text of an asm.
 #pragma once
 
 #include <string>

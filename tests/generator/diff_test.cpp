@@ -14,53 +14,66 @@ std::string diff_summary(std::string_view a, std::string_view b) {
   const SourceDiff diff = diff_sources(a, b);
   std::string text = fmt::format("{} hunks", diff.hunks.size());
   for (const auto& [from, to, count] : diff.renames) text += fmt::format(", {}->{} x{}", from, to, count);
-  for (const auto& [from, to, count] : diff.substitutions) text += fmt::format(", ~{}->{} x{}", from, to, count);
+  for (const auto& [from, to, count] : diff.substitutions)
+    text += fmt::format(", ~{}->{} x{}", from, to, count);
   return text;
 }
 
 }  // namespace
 
 TEST_CASE("comments and layout are no change") {
-  CHECK(diff_summary("int f(int x) { return x + 1; }", "\xEF\xBB\xBF// 注释\r\nint f(int x)\r\n{\r\n  return x/**/+\\\r\n1;\r\n}") == "0 hunks");
+  CHECK(diff_summary("int f(int x) { return x + 1; }",
+                     "\xEF\xBB\xBF// 注释\r\nint f(int x)\r\n{\r\n  return x/**/+\\\r\n1;\r\n}") ==
+        "0 hunks");
   CHECK(diff_summary(R"(auto s = "ab";)", R"(auto s = "a" "b";)") == "0 hunks");
 }
 
 TEST_CASE("what looks like layout can be code") {
-  for (const auto& [a, b] : {std::pair("#define F(x) x", "#define F (x) x"), std::pair("y = a+ ++b;", "y = a++ +b;"),
-                             std::pair(R"(s = "a b";)", R"(s = "a  b";)"), std::pair(R"(s = "\x1" "2";)", R"(s = "\x12";)"),
-                             std::pair(R"(s = "// a";)", R"(s = "// b";)"), std::pair("#define A 1\n+2;", "#define A 1 +2;")})
+  for (const auto& [a, b] :
+       {std::pair("#define F(x) x", "#define F (x) x"), std::pair("y = a+ ++b;", "y = a++ +b;"),
+        std::pair(R"(s = "a b";)", R"(s = "a  b";)"), std::pair(R"(s = "\x1" "2";)", R"(s = "\x12";)"),
+        std::pair(R"(s = "// a";)", R"(s = "// b";)"), std::pair("#define A 1\n+2;", "#define A 1 +2;")})
     CHECK_MESSAGE(diff_summary(a, b) == "1 hunks", a);
 }
 
 TEST_CASE("a consistent rename of a declared name is no hunk") {
-  CHECK(diff_summary("static int t[4]; int f() { return t[0] + t[1]; }", "static int u[4]; int f() { return u[0] + u[1]; }") == "0 hunks, t->u x3");
+  CHECK(diff_summary("static int t[4]; int f() { return t[0] + t[1]; }",
+                     "static int u[4]; int f() { return u[0] + u[1]; }") == "0 hunks, t->u x3");
   CHECK(diff_summary("void f(V* p, int i) { V a = p[i], *b = &a; } void g(int i) { h(i); }",
-                     "void f(V* p, int row) { V a = p[row], *c = &a; } void g(int i) { h(i); }") == "0 hunks, i->row x2, b->c x1");
+                     "void f(V* p, int row) { V a = p[row], *c = &a; } void g(int i) { h(i); }") ==
+        "0 hunks, i->row x2, b->c x1");
   CHECK(diff_summary("#define N 4\nstruct S { int m[N]; }; enum { x, y }; S s = {y};",
-                     "#define K 4\nstruct T { int m[K]; }; enum { x, z }; T s = {z};") == "0 hunks, N->K x2, S->T x2, y->z x2");
-  CHECK(diff_summary("int f(int a) { g(a); k(); return a + 1; }", "int f(int b) { g(b); k(); return b + 2; }") == "1 hunks, a->b x3");
+                     "#define K 4\nstruct T { int m[K]; }; enum { x, z }; T s = {z};") ==
+        "0 hunks, N->K x2, S->T x2, y->z x2");
+  CHECK(diff_summary("int f(int a) { g(a); k(); return a + 1; }",
+                     "int f(int b) { g(b); k(); return b + 2; }") == "1 hunks, a->b x3");
 }
 
 TEST_CASE("a change is not mistaken for a rename") {
-  for (const auto& [a, b] : {std::pair("int f(int a, int b) { return a - b; }", "int f(int a, int b) { return b - a; }"),
-                             std::pair("int g; int f(int t) { return t + g; }", "int g; int f(int g) { return g + g; }"),
-                             std::pair("double f(double x) { return g(x * M_PI); }", "double f(double x) { return g(x * M_E); }"),
-                             std::pair("bool f(int x) { return x > INT_MIN; }", "bool f(int x) { return x > INT_MAX; }"),
-                             std::pair("using namespace std;", "using namespace ranges;"),
-                             std::pair("struct stat* s;", "struct tm* s;"),
-                             std::pair("int x = f(1, SEEK_SET);", "int x = f(1, SEEK_END);"),
-                             std::pair("int x = 1; std::pair<int, int> p;", "int x = 1; std::pair<int, long> p;")})
+  for (const auto& [a, b] :
+       {std::pair("int f(int a, int b) { return a - b; }", "int f(int a, int b) { return b - a; }"),
+        std::pair("int g; int f(int t) { return t + g; }", "int g; int f(int g) { return g + g; }"),
+        std::pair("double f(double x) { return g(x * M_PI); }", "double f(double x) { return g(x * M_E); }"),
+        std::pair("bool f(int x) { return x > INT_MIN; }", "bool f(int x) { return x > INT_MAX; }"),
+        std::pair("using namespace std;", "using namespace ranges;"),
+        std::pair("struct stat* s;", "struct tm* s;"),
+        std::pair("int x = f(1, SEEK_SET);", "int x = f(1, SEEK_END);"),
+        std::pair("int x = 1; std::pair<int, int> p;", "int x = 1; std::pair<int, long> p;")})
     CHECK_MESSAGE(diff_summary(a, b) == "1 hunks", a);
 }
 
 TEST_CASE("other repeated substitutions are grouped, and count as code") {
-  CHECK(diff_summary("a = load(p); x(); b = load(q);", "a = loadu(p); x(); b = loadu(q);") == "2 hunks, ~load->loadu x2");
-  CHECK(diff_summary("a = fma(p); b = fma(q);", "a = add(mul(p)); b = add(mul(q));").starts_with("1 hunks, ~fma->"));
+  CHECK(diff_summary("a = load(p); x(); b = load(q);", "a = loadu(p); x(); b = loadu(q);") ==
+        "2 hunks, ~load->loadu x2");
+  CHECK(diff_summary("a = fma(p); b = fma(q);", "a = add(mul(p)); b = add(mul(q));")
+            .starts_with("1 hunks, ~fma->"));
 }
 
 TEST_CASE("assembly is compared instruction by instruction") {
-  const std::string quoted = R"x(void k() { asm("vpxor %%ymm0, %%ymm0\n\t" "add $1,%0\n\tnop" : "+r"(i)); })x";
-  const std::string raw = "void k() { asm(R\"(\n  vpxor %%ymm0,%%ymm0\n  add $1, %0; nop\n)\" : \"+r\"(i)); }";
+  const std::string quoted =
+      R"x(void k() { asm("vpxor %%ymm0, %%ymm0\n\t" "add $1,%0\n\tnop" : "+r"(i)); })x";
+  const std::string raw =
+      "void k() { asm(R\"(\n  vpxor %%ymm0,%%ymm0\n  add $1, %0; nop\n)\" : \"+r\"(i)); }";
   CHECK(diff_summary(quoted, raw) == "0 hunks");
   const SourceDiff diff = diff_sources(quoted, std::string(raw).replace(raw.find("$1"), 2, "$2"));
   REQUIRE(diff.hunks.size() == 1);
@@ -70,7 +83,8 @@ TEST_CASE("assembly is compared instruction by instruction") {
 }
 
 TEST_CASE("any bytes differ from themselves in nothing, and from more code in something") {
-  const char* const pieces[] = {"{", "}", "(", ")", ";", ",", "\n", "#define ", "#line ", "asm", "\"a;b\"", "\"", "int ", "x", " y", "<", ">", "*", "=", "enum "};
+  const char* const pieces[] = {"{",       "}",  "(",    ")", ";",  ",", "\n", "#define ", "#line ", "asm",
+                                "\"a;b\"", "\"", "int ", "x", " y", "<", ">",  "*",        "=",      "enum "};
   std::mt19937 random(5);
   for (int round = 0; round < 500; ++round) {
     std::string text;

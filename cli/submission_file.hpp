@@ -1,0 +1,30 @@
+// The bytes that go to the judge, the same for `pond gen` and `pond submit`.
+#pragma once
+
+#include <string>
+
+#include "cli/options.hpp"
+#include "cli/workspace.hpp"
+#include "model/source.hpp"
+
+namespace pond {
+
+struct FileOptions {
+  bool lines = false;
+  bool strip_comments = false;
+  bool minify = false;
+
+  void declare(Options& options);
+};
+
+// A syntax error that could hide code, or a size past the profile's limit, is an InputError.
+std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options);
+
+// Replaces `output` in one step, unless it is one of the source's or its problem's own files, or the store.
+void write_generated(const Workspace& workspace, const Source& source, const fs::path& output,
+                     std::string_view bytes);
+
+// A warning if the source as it stands is too long for the judge, or "".
+std::string excess_size(const Source& source);
+
+}  // namespace pond

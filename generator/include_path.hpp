@@ -1,0 +1,37 @@
+// Where an #include leads, and whether pond may read what it finds there.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace pond::generator {
+
+struct HeaderName {
+  std::string name;
+  bool quoted = false;
+};
+
+class IncludePath {
+ public:
+  // `folders` are searched in order, as -I folders are. Files may be read under those, under the entry's
+  // folder and under the workspace.
+  IncludePath(const fs::path& entry, std::vector<fs::path> folders, const fs::path& workspace);
+
+  // The path by which the compiler would open it, from a file that was opened as `includer`.
+  std::optional<fs::path> find(const HeaderName& header, const fs::path& includer) const;
+
+  // Why the file must stay out of a submission, or "".
+  std::string objection_to(const fs::path& canonical) const;
+
+  // A name for it that says nothing of this machine.
+  std::string public_name(const fs::path& canonical) const;
+
+ private:
+  std::vector<fs::path> folders_;
+  std::vector<fs::path> roots_;
+};
+
+}  // namespace pond::generator
