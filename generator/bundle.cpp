@@ -298,13 +298,12 @@ class Bundler {
     const SourceFile& file = header.file;
     if (const auto& defect = file.defect ? file.defect : file.defect_as_header)
       throw InputError("{}:{}: {}", display_path(file.path), defect->line, defect->what);
-    const bool cycle = std::ranges::find(stack_, &header) != stack_.end();
-    const auto refuse = [&](std::string_view limit) {
-      throw InputError("{}: {}", frame.place(directive.line),
-                       cycle
-                           ? fmt::format("include cycle: {} has no guard or #pragma once that surely ends it",
-                                         display_path(file.path))
-                           : limit);
+    const auto refuse = [&](const std::string& limit) {
+      const auto repeated = std::ranges::find_if(
+          stack_, [&](const Header* open) { return std::ranges::count(stack_, open) > 2; });
+      if (repeated == stack_.end()) throw InputError("{}: {}", frame.place(directive.line), limit);
+      throw InputError("{}: include cycle: {} has no guard or #pragma once that surely ends it",
+                       frame.place(directive.line), display_path((*repeated)->file.path));
     };
     if (stack_.size() > deepest_include)
       refuse(fmt::format("includes nest more than {} deep", deepest_include));

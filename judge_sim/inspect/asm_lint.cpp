@@ -173,17 +173,12 @@ Json AsmFinding::json() const {
 
 AsmLint lint_asm(const Builder& builder, const Source& source) {
   if (!mentions_asm(source.text)) return {};
-  const auto gave_up = [&](const std::exception& error) {
-    return AsmLint{{{"unchecked",
-                     {source.label},
-                     fmt::format("its inline assembly was not checked: {}", error.what())}}};
-  };
   try {
     return lint_through_cache(builder, source);
-  } catch (const std::runtime_error& error) {
-    return gave_up(error);
-  } catch (const std::logic_error& error) {  // a template that holds the marks' own bytes
-    return gave_up(error);
+  } catch (const ToolError& error) {
+    return {{{"unchecked",
+              {source.label},
+              fmt::format("its inline assembly was not checked: {}", error.what())}}};
   }
 }
 

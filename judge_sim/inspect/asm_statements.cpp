@@ -171,6 +171,7 @@ class AsmMarker {
     const auto after = std::ranges::upper_bound(origins_, keyword.line, {}, &Origin::from_line);
     std::string text = leading_strings(sections[0]);
     if (after == origins_.begin() || after[-1].system || trim(text).empty()) return;
+    for (const char mark : {asm_mark::statement, asm_mark::operand}) std::ranges::replace(text, mark, ' ');
     AsmStatement statement{after[-1].place};
     statement.place.line += keyword.line - after[-1].from_line;
 

@@ -2,6 +2,7 @@
 #include <pond/driver.hpp>
 
 #include "common/drivers/reference_product.hpp"
+#include "inputs.hpp"
 
 POND_SOLUTION void matrix_multiply(int n, const float* a, const float* b, float* c);
 
@@ -12,10 +13,7 @@ struct Driver {
   // Rounding errors add up as the root of n, so this holds every size to the standard of n = 4096.
   pond::Approximate<float> c{"c", count, 6 * std::sqrt(n / 4096.0)};
 
-  void generate(pond::Random& random) {
-    for (float& value : a) value = random.uniform(-1, 1);
-    for (float& value : b) value = random.uniform(-1, 1);
-  }
+  void generate(pond::Random& random) { make_inputs(pond::text_param("data", "uniform"), n, a, b, random); }
   void call() { matrix_multiply(n, a, b, c); }
   void reference() { reference_product(n, a.data(), b.data(), c.expected()); }
 };

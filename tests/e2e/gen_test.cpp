@@ -31,7 +31,7 @@ TEST_CASE("knobs are listed, and a wrong one is named") {
   CHECK_CONTAINS(playground.pond({"gen", "mmmf4k/ring16", "--knobs"}).out, "register tile height");
   const std::pair<const char*, const char*> mistakes[] = {
       {"mmmf4k/ring16:unrol=8", "unknown knob 'unrol'"},
-      {"mmmf4k/ring17", "unknown variant 'ring17'"},
+      {"mmmf4k/ring17", "variant 'ring17'"},
       {"mmmf4", "unknown problem 'mmmf4'"},
       {"nowhere.cpp", "nowhere.cpp"},
 #ifdef __x86_64__

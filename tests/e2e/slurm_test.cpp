@@ -7,12 +7,14 @@
 
 namespace pond::test {
 
-TEST_CASE("a sweep runs as job arrays, and a lost job runs again on resume" * doctest::skip(!std::getenv("POND_TEST_SLURM"))) {
+TEST_CASE("a sweep runs as job arrays, and a lost job runs again on resume" *
+          doctest::skip(!std::getenv("POND_TEST_SLURM"))) {
   Arena arena;
   arena.set_variable("SLURM_CONF", std::getenv("SLURM_CONF"));
   arena.write("k.cpp", knobbed_kernel);
-  const std::vector<std::string> command{pond_binary(), "tune", "k.cpp", "-p", "twice", "-D", "delay=1,2,3,20,40",
-                                         "--runner", "slurm", "--time-limit", "5s", "--json"};
+  const std::vector<std::string> command{
+      pond_binary(),       "tune",     "k.cpp", "-p",           "twice", "-D",
+      "delay=1,2,3,20,40", "--runner", "slurm", "--time-limit", "5s",    "--json"};
   {
     const Fd out = Fd::in_memory("out");
     Launch launch = arena.launch(command);
@@ -37,7 +39,8 @@ TEST_CASE("a sweep runs as job arrays, and a lost job runs again on resume" * do
   CHECK_CONTAINS(reply.err, "submitted 1 variant as");
   CHECK(reply.json()["resumed"].integer() == 4);
   CHECK(reply.json()["best"]["knobs"]["delay"].text() == "1");
-  CHECK(statuses_in(reply.json()) == std::map<std::string, int>{{"accepted", 3}, {"failed", 1}, {"refused", 1}});
+  CHECK(statuses_in(reply.json()) ==
+        std::map<std::string, int>{{"accepted", 3}, {"failed", 1}, {"refused", 1}});
 }
 
 }  // namespace pond::test

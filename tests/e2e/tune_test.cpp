@@ -9,12 +9,15 @@ TEST_CASE("a sweep gives every variant a row, confirms its winner and saves it")
   const Arena arena;
   arena.pond({"new", "mine", "--from", "twice"});
   arena.write("solutions/mine/k.cpp", knobbed_kernel);
-  arena.write("solutions/mine/problem.toml", read_file(arena / "solutions/mine/problem.toml") +
+  arena.write("solutions/mine/problem.toml",
+              read_file(arena / "solutions/mine/problem.toml") +
                   "[variants.k]\nkernel = 'k.cpp'\nsweep = { delay = [1, 2, 3, 4, 20], unused = [0, 1] }");
   const Json sweep = arena.pond_json({"tune", "mine", "--save", "quick", "--budget", "60s"});
   CHECK(sweep["best"]["knobs"]["delay"].text() == "1");
   CHECK(sweep["leader"]["result"].text() == "faster");
-  CHECK(statuses_in(sweep) == std::map<std::string, int>{{"accepted", 2}, {"compile_error", 2}, {"duplicate", 3}, {"failed", 1}, {"refused", 2}});
+  CHECK(statuses_in(sweep) ==
+        std::map<std::string, int>{
+            {"accepted", 2}, {"compile_error", 2}, {"duplicate", 3}, {"failed", 1}, {"refused", 2}});
   CHECK_CONTAINS(sweep.dump(), "two is too even");
   CHECK_CONTAINS(sweep.dump(), "Wrong Answer on one: b[0] is");
   CHECK(sweep["effects"].items().at(0)["knob"].text() == "delay");
@@ -43,7 +46,8 @@ TEST_CASE("the default stays unless it is beaten, and a large space is sampled")
   for (int delay = 51; delay < 90; ++delay) values += "," + std::to_string(delay);
   std::string others = "unused=0";
   for (int i = 1; i < 100; ++i) others += "," + std::to_string(i);
-  const Json sweep = arena.pond_json({"tune", "k.cpp:delay=1", "-p", "twice", "-D", values, "-D", others, "--budget", "1ms"});
+  const Json sweep = arena.pond_json(
+      {"tune", "k.cpp:delay=1", "-p", "twice", "-D", values, "-D", others, "--budget", "1ms"});
   CHECK(sweep["best"]["knobs"]["delay"].text() == "1");
   CHECK(sweep["space"].number() == 4000);
   CHECK(sweep["variants"].items().size() < 4000);
@@ -52,12 +56,14 @@ TEST_CASE("the default stays unless it is beaten, and a large space is sampled")
 TEST_CASE("a sweep resumes after Ctrl-C, but not after an edit") {
   const Arena arena;
   arena.write("k.cpp", knobbed_kernel);
-  const std::vector<std::string> command{"tune", "k.cpp", "-p", "twice", "-D", "delay=1,2,3,40", "--budget", "3s"};
+  const std::vector<std::string> command{"tune", "k.cpp",          "-p",       "twice",
+                                         "-D",   "delay=1,2,3,40", "--budget", "3s"};
   const auto interrupt = [&](const std::string& sweep) {
     Launch launch = arena.launch(command);
     launch.arguments.insert(launch.arguments.begin(), pond_binary());
     Child pond(launch);
-    while (!pond.has_ended() && arena.pond_json({"sql", "SELECT * FROM sweep_variants WHERE sweep = " + sweep}).items().empty())
+    while (!pond.has_ended() &&
+           arena.pond_json({"sql", "SELECT * FROM sweep_variants WHERE sweep = " + sweep}).items().empty())
       sleep_for(std::chrono::milliseconds(5));
     kill(pond.pid(), SIGINT);
     while (!pond.has_ended()) sleep_for(std::chrono::milliseconds(5));

@@ -7,8 +7,10 @@
 
 namespace pond::test {
 
-// It sleeps, so that a busy machine does not change the order: `delay` 1 is twenty times as fast as the default.
-inline const std::string knobbed_kernel = Arena::twice("usleep(1000 * knob::delay); b[0] = knob::delay == 3;", R"(
+// It sleeps, so that a busy machine does not change the order: `delay` 1 is twenty times as fast as the
+// default.
+inline const std::string knobbed_kernel =
+    Arena::twice("usleep(1000 * knob::delay); b[0] = knob::delay == 3;", R"(
 #include <unistd.h>
 namespace knob {
 constexpr int delay = 20;

@@ -83,7 +83,8 @@ TEST_CASE("stopping early does not inflate false alarms, or miss a real differen
 }
 
 TEST_CASE("the record's errors are modelled to fail about 4% of inputs") {
-  CHECK(failure_chance({.tolerance = 6, .rms_error = 1.007, .elements = 4096 * 4096}) == doctest::Approx(0.042).epsilon(0.002));
+  CHECK(failure_chance({.tolerance = 6, .rms_error = 1.007, .elements = 4096 * 4096}) ==
+        doctest::Approx(0.042).epsilon(0.002));
 }
 
 }  // namespace pond

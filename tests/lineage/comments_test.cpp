@@ -55,11 +55,11 @@ TEST_CASE("a references block reads back, and no text can leave it") {
   CHECK(scan_code(block + "int z;").size() == 3);
   CHECK(cited_in(block) == "*3|alice|a */ b int x;?int y; \\ .\n2||why?\?/ .\n");
   CHECK_CONTAINS(block, "// Copyright 2020 Bob\n");
-  CHECK(without_references("\xEF\xBB\xBF" + block + block + "\nint z;") == "\nint z;");
+  CHECK(without_preamble("\xEF\xBB\xBF" + block + block + "\nint z;") == "\nint z;");
 
   std::string edited = block;
   edited.insert(edited.find('\n') + 1, "int mine;\n");
-  CHECK(without_references(edited) == edited);
+  CHECK(without_preamble(edited) == edited);
 }
 
 TEST_CASE("the token key ignores comments, layout and #line, and nothing else") {
