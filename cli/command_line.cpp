@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/completion.hpp"
 #include "model/notation.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -21,20 +22,42 @@ Value checked(std::optional<Value> value, bool valid, const char* names, std::st
   return *value;
 }
 
-void reject_unknown_command(std::string_view word) {
+std::vector<std::string> command_names() {
   std::vector<std::string> names;
   for (const auto& info : all_commands()) names.emplace_back(info.name);
+  return names;
+}
+
+void reject_unknown_command(std::string_view word) {
+  const auto names = command_names();
   if (!word.starts_with('-') && std::ranges::find(names, word) == names.end())
     throw_unknown("command", word, names);
+}
+
+std::vector<std::string> option_names(const CLI::App& command) {
+  std::vector<std::string> names;
+  for (const auto* option : command.get_options())
+    if (option->nonpositional()) names.push_back(option->get_name());
+  return names;
 }
 
 [[noreturn]] void reject_extra(const CLI::App& command, const std::string& word) {
   if (!word.starts_with('-'))
     throw InputError("unexpected argument '{}'; see `pond {} --help`", word, command.get_name());
+  throw_unknown("option", word, option_names(command));
+}
+
+// `words` are [COMMAND] WORD.
+void print_completions(const CLI::App& app, const std::vector<std::string>& words) {
+  const std::string& word = words.back();
   std::vector<std::string> names;
-  for (const auto* option : command.get_options())
-    if (option->nonpositional()) names.push_back(option->get_name());
-  throw_unknown("option", word, names);
+  if (word.starts_with('-')) {
+    names = option_names(words.size() == 1 ? app : *app.get_subcommand(words[0]));
+  } else {
+    names = words.size() == 1 ? command_names() : source_names(Workspace(), word);
+  }
+  for (const auto& name : names)
+    if (name.starts_with(word)) std::puts(printable(name).c_str());
 }
 
 }  // namespace
@@ -125,6 +148,10 @@ std::unique_ptr<Command> parse_command_line(int argc, char** argv, bool& json) {
     parser.add_flag_callback("-v,--verbose", [] { log::set_level(log::Level::debug); }, "Log each step");
   }
 
+  if (argc > 2 && std::string_view(argv[1]) == "--complete") {
+    print_completions(app, {argv + 2, argv + argc});
+    return nullptr;
+  }
   if (argc > 1) reject_unknown_command(argv[1]);
   try {
     app.parse(argc, argv);

@@ -67,7 +67,8 @@ void FileOptions::declare(Options& options) {
   options.flag("--minify", minify, "Leave out comments and spare white space");
 }
 
-std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options) {
+std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options,
+                            const std::string& prologue) {
   if (generator::find_defect(source.text)) {
     // A header's defects were refused when it was bundled, so this one is the entry's own.
     const auto defect = generator::find_defect(source.node ? source.text : read_file(source.kernel));
@@ -77,14 +78,14 @@ std::string submission_file(const Workspace& workspace, const Source& source, co
   }
   const bool numbered = options.lines || generator::sees_line_numbers(source.text);
   const std::string file =
-      opening_comment(source) + references_block(workspace, source) +
+      opening_comment(source) + references_block(workspace, source) + prologue +
       shrunk(numbered ? source.numbered_text : without_generated_line(source.text), options, numbered);
   if (const auto excess = excess_of(file, source, options); !excess.empty()) throw InputError("{}", excess);
   return file;
 }
 
-void write_generated(const Workspace& workspace, const Source& source, const fs::path& output,
-                     std::string_view bytes) {
+void write_output(const Workspace& workspace, const Source& source, const fs::path& output,
+                  std::string_view bytes) {
   std::vector<fs::path> inputs = source.inputs;
   inputs.push_back(workspace.store_file());
   if (const auto& problem = source.problem) {
@@ -95,7 +96,21 @@ void write_generated(const Workspace& workspace, const Source& source, const fs:
   if (std::ranges::any_of(inputs, [&](const auto& input) { return fs::equivalent(input, output, missing); }))
     throw InputError("{} is one of the inputs; give -o another name", output.string());
   write_file(output, bytes);
-  log::info("wrote {}: {} characters", output.string(), characters_in(bytes));
+}
+
+Outcome deliver_file(const Workspace& workspace, const Source& source, const std::string& bytes,
+                     const std::string& output) {
+  if (!output.empty()) {
+    write_output(workspace, source, output, bytes);
+    log::info("wrote {}: {} characters", output, characters_in(bytes));
+  }
+  const auto to_text = [output](const std::string& file) { return output.empty() ? file : ""; };
+  return present(bytes, to_text, [output, knobs = knob_values(source)](const std::string& file) {
+    return Json::object({{"file", output.empty() ? Json() : Json(output)},
+                         {"characters", characters_in(file)},
+                         {"knobs", knobs},
+                         {"source", file}});
+  });
 }
 
 std::string excess_size(const Source& source) { return excess_of(source.text, source, {}); }

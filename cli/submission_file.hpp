@@ -3,8 +3,7 @@
 
 #include <string>
 
-#include "cli/options.hpp"
-#include "cli/workspace.hpp"
+#include "cli/command.hpp"
 #include "model/source.hpp"
 
 namespace pond {
@@ -17,12 +16,18 @@ struct FileOptions {
   void declare(Options& options);
 };
 
-// A syntax error that could hide code, or a size past the profile's limit, is an InputError.
-std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options);
+// A syntax error that could hide code, or a size past the profile's limit, is an InputError. `prologue` goes
+// between the opening comments and the code.
+std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options,
+                            const std::string& prologue = "");
 
 // Replaces `output` in one step, unless it is one of the source's or its problem's own files, or the store.
-void write_generated(const Workspace& workspace, const Source& source, const fs::path& output,
-                     std::string_view bytes);
+void write_output(const Workspace& workspace, const Source& source, const fs::path& output,
+                  std::string_view bytes);
+
+// Writes the file made from `source` to `output`; with no `output`, the file is the outcome's text.
+Outcome deliver_file(const Workspace& workspace, const Source& source, const std::string& bytes,
+                     const std::string& output);
 
 // A warning if the source as it stands is too long for the judge, or "".
 std::string excess_size(const Source& source);

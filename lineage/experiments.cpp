@@ -61,4 +61,12 @@ void finish_sweep(Store& store, SweepId sweep, std::optional<NodeId> winner) {
   store.run("UPDATE sweep SET finished = 1, winner = ? WHERE id = ?", {winner, sweep});
 }
 
+std::vector<StoredSweep> sweeps_of(Store& store, std::string_view problem, size_t limit) {
+  return store.all(
+      "SELECT sweep.id, baseline, winner, sweep.created FROM sweep JOIN node ON node.id = baseline "
+      "WHERE problem = ? ORDER BY sweep.id DESC LIMIT ?",
+      {problem, limit},
+      [](Row& row) { return StoredSweep{row.integer(), row.integer(), row.maybe_integer(), row.text()}; });
+}
+
 }  // namespace pond::lineage

@@ -41,4 +41,14 @@ void save_variant(Store& store, SweepId sweep, const SweepVariant& variant);
 std::vector<SweepVariant> variants_of(Store& store, SweepId sweep);
 void finish_sweep(Store& store, SweepId sweep, std::optional<NodeId> winner);
 
+struct StoredSweep {
+  SweepId id = 0;
+  NodeId baseline = 0;
+  std::optional<NodeId> winner;
+  std::string created;
+};
+
+// Newest first.
+std::vector<StoredSweep> sweeps_of(Store& store, std::string_view problem, size_t limit);
+
 }  // namespace pond::lineage

@@ -27,23 +27,6 @@ Json knobs_json(const std::vector<generator::Knob>& knobs) {
                         })}});
 }
 
-struct Generated {
-  std::string source;
-  std::string file;  // empty: it goes to stdout
-  Knobs knobs;
-};
-
-std::string generated_text(const Generated& generated) {
-  return generated.file.empty() ? generated.source : "";
-}
-
-Json generated_json(const Generated& generated) {
-  return Json::object({{"file", generated.file.empty() ? Json() : Json(generated.file)},
-                       {"characters", characters_in(generated.source)},
-                       {"knobs", generated.knobs},
-                       {"source", generated.source}});
-}
-
 // A variant's own values are known to hold, so only others are worth a run of the compiler.
 void check_constraints(const Source& source) {
   const bool named = !source.variant.empty() && !source.node;
@@ -69,11 +52,9 @@ class GenCommand : public Command {
   Outcome run(Workspace& workspace) override {
     const Source source = resolve_source(workspace, spec_, source_options_);
     if (list_knobs_) return present(generator::find_knobs(source.text), knobs_text, knobs_json);
-    const Generated generated{submission_file(workspace, source, file_options_), output_,
-                              knob_values(source)};
+    const std::string file = submission_file(workspace, source, file_options_);
     check_constraints(source);
-    if (!output_.empty()) write_generated(workspace, source, output_, generated.source);
-    return present(generated, generated_text, generated_json);
+    return deliver_file(workspace, source, file, output_);
   }
 
  private:

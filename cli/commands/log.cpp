@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <set>
 
 #include "cli/command.hpp"
+#include "cli/lanes.hpp"
 #include "cli/nodes.hpp"
 #include "lineage/graph.hpp"
 #include "model/notation.hpp"
@@ -12,79 +12,40 @@
 namespace pond {
 namespace {
 
-// Draws the graph one row at a time, children first. A lane is a vertical line that waits for one parent; a
-// horizontal line always leads from the row's node to the lane of a parent.
-class Lanes {
- public:
-  std::string draw(const char* mark, lineage::NodeId node, const std::vector<lineage::NodeId>& parents) {
-    const size_t own = lane_for(node);
-    waiting_[own] = idle;
-    std::vector<Cross> row(waiting_.size());
-    for (size_t lane = 0; lane < row.size(); ++lane) row[lane].above = waiting_[lane] != idle;
-    size_t left = own, right = own;
-    for (const auto parent : parents) {
-      const bool awaited = std::ranges::find(waiting_, parent) != waiting_.end();
-      const size_t lane = !awaited && waiting_[own] == idle ? own : lane_for(parent);
-      if (lane >= most_lanes) continue;
-      waiting_[lane] = parent;
-      row.resize(waiting_.size());
-      row[lane].joined = true;
-      left = std::min(left, lane);
-      right = std::max(right, lane);
-    }
-    std::string text;
-    for (size_t lane = 0; lane < row.size(); ++lane) {
-      text +=
-          lane == own ? mark : glyph(row[lane], lane > left && lane <= right, lane >= left && lane < right);
-      text += lane >= left && lane < right ? "─" : " ";
-    }
-    return text.erase(text.find_last_not_of(' ') + 1);
+const char* lane_glyph(bool above, bool joined, bool left, bool right) {
+  if (!joined && above) return "│";
+  if (!joined) return left ? "─" : " ";
+  if (left && right) return above ? "┼" : "┬";
+  if (left) return above ? "┤" : "╮";
+  return above ? "├" : "╭";
+}
+
+// A horizontal line always leads from the row's node to the lane of a parent.
+std::string draw_lanes(const char* mark, const LaneRow& row) {
+  std::vector<bool> joined(row.above.size());
+  size_t left = row.lane, right = row.lane;
+  for (const auto& edge : row.edges) {
+    joined[edge.lane] = true;
+    left = std::min(left, edge.lane);
+    right = std::max(right, edge.lane);
   }
-
- private:
-  static constexpr lineage::NodeId idle = 0;
-  static constexpr size_t most_lanes = 16;  // past these, only the Parents column shows an edge
-
-  struct Cross {
-    bool above = false;
-    bool joined = false;
-  };
-
-  static const char* glyph(Cross cross, bool left, bool right) {
-    if (!cross.joined) return cross.above ? "│" : (left ? "─" : " ");
-    if (left && right) return cross.above ? "┼" : "┬";
-    if (left) return cross.above ? "┤" : "╮";
-    return cross.above ? "├" : "╭";
+  std::string text;
+  for (size_t lane = 0; lane < joined.size(); ++lane) {
+    const bool goes_on = lane >= left && lane < right;
+    text += lane == row.lane
+                ? mark
+                : lane_glyph(row.above[lane], joined[lane], lane > left && lane <= right, goes_on);
+    text += goes_on ? "─" : " ";
   }
-
-  // The lane that waits for the node, or else the first idle one.
-  size_t lane_for(lineage::NodeId node) {
-    auto lane = std::ranges::find(waiting_, node);
-    if (lane == waiting_.end()) lane = std::ranges::find(waiting_, idle);
-    if (lane == waiting_.end()) lane = waiting_.insert(lane, idle);
-    return lane - waiting_.begin();
-  }
-
-  std::vector<lineage::NodeId> waiting_;
-};
-
-// For each node, those of its parents that are listed too.
-std::vector<std::vector<lineage::NodeId>> listed_parents(const std::vector<lineage::Node>& nodes) {
-  std::set<lineage::NodeId> listed;
-  for (const auto& node : nodes) listed.insert(node.id);
-  std::vector<std::vector<lineage::NodeId>> parents;
-  for (const auto& node : nodes)
-    std::erase_if(parents.emplace_back(node.parents), [&](auto id) { return !listed.contains(id); });
-  return parents;
+  return text.erase(text.find_last_not_of(' ') + 1);
 }
 
 std::string log_graph(const std::vector<lineage::Node>& nodes) {
-  const auto parents = listed_parents(nodes);
-  Lanes lanes;
   std::vector<std::string> drawing;
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    const char* mark = nodes[i].placeholder ? "○" : "●";
-    drawing.push_back(lanes.draw(nodes[i].dead_end ? "×" : mark, nodes[i].id, parents[i]));
+  for (const LaneRow& row : lay_out_lanes(nodes)) {
+    const lineage::Node& node = nodes[drawing.size()];
+    const char* mark = node.placeholder ? "○" : "●";
+    drawing.push_back(draw_lanes(node.dead_end ? "×" : mark, row));
   }
   return node_table(nodes, drawing);
 }

@@ -1,14 +1,10 @@
-// A driver's parameters and arrays, in the oracle and in a solution's process alike. The arrays lie one after
+// A driver's arrays, in the oracle and in a solution's process alike. The arrays lie one after
 // another in a file in memory, each on pages of its own; each is mapped between two unmapped guards.
 #pragma once
 
 #include <unistd.h>
 
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-
-#include "pond/driver.hpp"
+#include "parameters.hpp"
 #include "system.hpp"
 
 namespace pond::harness {
@@ -21,7 +17,6 @@ struct PlacedArray {
 };
 
 struct Arrays {
-  char** parameters;  // NAME=VALUE, up to a null pointer
   int fd;
   int sharing;  // MAP_SHARED, or MAP_PRIVATE to keep writes in this process
   PlacedArray list[protocol::most_arrays];
@@ -34,38 +29,9 @@ struct Arrays {
 
 inline Arrays arrays;
 
-[[noreturn]] inline void fail(const char* what, const char* name) {
-  std::fprintf(stderr, "%s '%s'\n", what, name);
-  _exit(3);
-}
-
 }  // namespace pond::harness
 
 // NOLINTBEGIN(misc-definitions-in-headers): one file of each program includes this
-const char* pond::text_param(const char* name, const char* fallback) {
-  const size_t length = std::strlen(name);
-  for (char** item = harness::arrays.parameters; *item; ++item)
-    if (std::strncmp(*item, name, length) == 0 && (*item)[length] == '=') return *item + length + 1;
-  if (!fallback) harness::fail("the case in problem.toml has no parameter", name);
-  return fallback;
-}
-
-double pond::real_param(const char* name, const char* fallback) {
-  const char* text = text_param(name, fallback);
-  if (std::strcmp(text, "true") == 0 || std::strcmp(text, "false") == 0) return *text == 't';
-  char* end = nullptr;
-  const double value = std::strtod(text, &end);
-  if (end == text || *end) harness::fail("a number is needed for the parameter", name);
-  return value;
-}
-
-int pond::param(const char* name, const char* fallback) {
-  const double value = real_param(name, fallback);
-  if (!(value > -0x1p31 && value < 0x1p31) || value != static_cast<int>(value))
-    harness::fail("an int is needed for the parameter", name);
-  return static_cast<int>(value);
-}
-
 void* pond::detail::place(const Declaration& declared) {
   using namespace harness;
   if (arrays.count == protocol::most_arrays) fail("too many arrays, at", declared.name);

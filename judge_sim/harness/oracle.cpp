@@ -48,7 +48,7 @@ double* pond::detail::expected_values(const void* array) {
 int main(int argc, char** argv) {
   if (argc < 3) return 2;
   const bool inputs = std::strcmp(argv[1], "inputs") == 0;
-  arrays.parameters = argv + 3;
+  pond::harness::parameters = argv + 3;
   arrays.fd = pond::protocol::oracle_arrays_fd;
   arrays.sharing = inputs ? MAP_SHARED : MAP_PRIVATE;
   pond::detail::construct();

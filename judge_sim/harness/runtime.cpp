@@ -140,7 +140,7 @@ void map_arrays([[maybe_unused]] char** parameters) {
 #ifdef POND_FUNCTION
   // A survey's writes make private copies of pages, which is how they are counted.
   const bool survey = control().mode == Mode::survey;
-  arrays.parameters = parameters;
+  pond::harness::parameters = parameters;
   arrays.fd = protocol::arrays_fd;
   arrays.sharing = survey ? MAP_PRIVATE : MAP_SHARED | MAP_POPULATE;
   detail::construct();

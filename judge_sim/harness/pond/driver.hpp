@@ -18,6 +18,8 @@
 // Goes before the declaration of each function that a solution defines.
 #ifdef POND_SOLUTION_IN_C
 #define POND_SOLUTION extern "C"
+#elif defined(POND_PROBE)
+#define POND_SOLUTION __attribute__((noipa))  // as if it were compiled apart
 #else
 #define POND_SOLUTION
 #endif
@@ -139,6 +141,10 @@ class Approximate : public detail::Array<T, protocol::Role::approximate> {
 #define POND_DRIVER_STEPS                                                              \
   void pond::detail::generate(pond::Random& random) { pond_driver->generate(random); } \
   void pond::detail::reference() { pond_driver->reference(); }
+#elif defined(POND_PROBE)
+#define POND_DRIVER_STEPS                                                              \
+  void pond::detail::generate(pond::Random& random) { pond_driver->generate(random); } \
+  void pond::detail::call() { pond_driver->call(); }
 #else
 #define POND_DRIVER_STEPS \
   void pond::detail::call() { pond_driver->call(); }
