@@ -3,9 +3,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <type_traits>
 
 #pragma GCC target("avx2,fma")
@@ -23,9 +25,12 @@ using Words = std::uint32_t __attribute__((vector_size(32)));  // arithmetic mod
 INLINE __m256i load(const void* from) { return _mm256_load_si256(static_cast<const __m256i*>(from)); }
 INLINE void store(void* to, __m256i v) { _mm256_store_si256(static_cast<__m256i*>(to), v); }
 
-// Any address. With gcc 9's default tuning, _mm256_loadu_* becomes two loads and an insert.
+// Any address. With gcc 9's default tuning, _mm256_loadu_* and _mm256_storeu_* are split in two.
 INLINE __m256 load_floats(const float* from) {
   return __m256(_mm256_lddqu_si256(reinterpret_cast<const __m256i*>(from)));
+}
+INLINE void store_anywhere(void* to, __m256i v) {
+  asm("vmovdqu %1, %0" : "=m"(*static_cast<__m256i_u*>(to)) : "x"(v));
 }
 
 // Asks for every line of a range, into L2.

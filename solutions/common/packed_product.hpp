@@ -69,13 +69,14 @@ struct Blocks {
     }
   }
 
-  __attribute__((noinline)) static void tile(int i, int j, int terms, T* c, long n, bool add) {
+  // Adds the packed rows from i times the packed columns from j. Each pass of the loop calls `meanwhile`.
+  template <class Meanwhile>
+  static INLINE void accumulate(int i, int j, int terms, Vector (&sum)[rows][2], Meanwhile meanwhile) {
     const T *x = a[i], *y = b[j / columns][0];
     const T* ahead = y + (depth + 1 + i / rows * depth / tiles) * columns;  // our share of the next panel
-    Vector sum[rows][2] = {};
-    UNROLLED for (int r = 0; r < rows; ++r) avx2::prefetch<1>(c + r * n);
-    for (const T* end = x + terms; x < end; ahead += (unroll * columns - 1) / tiles + 1) {
+    for (int pass = 0; pass * unroll < terms; ++pass, ahead += (unroll * columns - 1) / tiles + 1) {
       avx2::prefetch<1>(ahead);
+      meanwhile(pass);
       UNROLLED for (int k = 0; k < unroll; ++k, ++x, y += columns) {
         const auto left = Vector(avx2::load(y)), right = Vector(avx2::load(y + lanes));
         UNROLLED for (int r = 0; r < rows; ++r) {
@@ -85,10 +86,16 @@ struct Blocks {
         }
       }
     }
+  }
+
+  __attribute__((noinline)) static void tile(int i, int j, int terms, T* c, long n, bool add) {
+    Vector sum[rows][2] = {};
+    UNROLLED for (int r = 0; r < rows; ++r) avx2::prefetch<1>(c + r * n);
+    accumulate(i, j, terms, sum, [](int) {});
     UNROLLED for (int v = 0; v < 2 * rows; ++v) {
       auto* to = reinterpret_cast<__m256i*>(c + v / 2 * n + v % 2 * lanes);
       const Vector old = add ? Vector(_mm256_lddqu_si256(to)) : Vector{};
-      _mm256_storeu_si256(to, __m256i(old + sum[v / 2][v % 2]));
+      avx2::store_anywhere(to, __m256i(old + sum[v / 2][v % 2]));
     }
   }
 };

@@ -1,4 +1,5 @@
-// The driver of the sorting problems. A case's `data` is "judge", the judge's own sequence, or "random".
+// The driver of the sorting problems. A case's `data` is "judge", the judge's own sequence, or "random"; its
+// `mask` keeps only some bits of each value.
 #pragma once
 
 #include <algorithm>
@@ -13,9 +14,10 @@ struct SortDriver {
 
   void generate(pond::Random& random) {
     const bool judge = std::string_view(pond::text_param("data", "judge")) == "judge";
+    const auto mask = static_cast<unsigned>(pond::real_param("mask", "0xFFFFFFFF"));
     unsigned next = 998244353;
     for (unsigned& value : a) {
-      value = judge ? next : random.next();
+      value = (judge ? next : random.next()) & mask;
       next = next * 13131 + 3131313;
     }
   }
