@@ -121,7 +121,6 @@ Build Builder::build(const Source& source) const {
     link.arguments.push_back(part / "output");
     link.readable.push_back(part / "output");
   }
-  link.arguments.insert(link.arguments.end(), source.profile.link.begin(), source.profile.link.end());
   const Compiled linked = toolchain_.run(link);
   if (!linked.entry) return {std::nullopt, object.messages + link_messages(linked.messages, problem)};
 

@@ -57,7 +57,6 @@ Profile load_profile(const std::filesystem::path& file) {
   profile.name = file.stem();
   profile.compiler = table.text("compiler").value_or(profile.compiler);
   profile.flags = table.literals("flags").value_or(profile.flags);
-  profile.link = table.literals("link").value_or(profile.link);
   profile.source_limit = table.integer("source_limit");
   TomlReader languages = table.table("languages");
   for (const auto& name : languages.keys()) profile.languages[name] = *languages.literals(name);

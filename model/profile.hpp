@@ -39,7 +39,6 @@ struct Profile {
   std::string name;
   std::string compiler = "g++";  // a path, a name on PATH, or a path under pond's folder of toolchains
   std::vector<std::string> flags;
-  std::vector<std::string> link;                              // what follows the objects, such as "-lm"
   std::map<std::string, std::vector<std::string>> languages;  // the judge's name -> added flags
   std::optional<int64_t> source_limit;                        // characters
   Cpu cpu;
