@@ -307,7 +307,8 @@ class Bundler {
     };
     if (stack_.size() > deepest_include)
       refuse(fmt::format("includes nest more than {} deep", deepest_include));
-    if ((pasted_bytes_ += file.text.size()) + stack_[0]->file.text.size() > largest_bundle)
+    pasted_bytes_ += file.text.size();
+    if (pasted_bytes_ + stack_[0]->file.text.size() > largest_bundle)
       refuse(fmt::format("the bundle grows past {} MB", largest_bundle >> 20));
   }
 

@@ -56,7 +56,7 @@ Wrong check_within_tolerance(const Array& array, std::string_view found, std::st
   double largest_value = 0;
   double squares = 0;
   for (size_t i = 0; i < array.count; ++i) {
-    const double value = element_at<T>(found, i);
+    const auto value = static_cast<double>(element_at<T>(found, i));
     const auto right = element_at<double>(expected, i);
     double error = std::abs(value - right);
     if (!(error <= array.tolerance)) [[unlikely]] {  // a NaN comes this way

@@ -1,6 +1,7 @@
 #include "judge_sim/bench.hpp"
 
 #include <algorithm>
+#include <array>
 #include <random>
 
 #include "judge_sim/machine.hpp"
@@ -17,6 +18,23 @@ bool is_timed(const Case& test) { return test.role != Case::Role::untimed; }
 // A wrong answer is an output too.
 bool has_output(const Trial& trial) {
   return !trial.failed() || trial.result().verdict == Verdict::wrong_answer;
+}
+
+struct PairOfRuns {
+  std::optional<int64_t> time[2];
+  std::string output[2];
+};
+
+PairOfRuns run_pair(const std::array<Trial*, 2>& trials, bool in_order, bool timed, bool keep_output) {
+  PairOfRuns runs;
+  // Surveys come first, so that nothing runs between the two halves of a pair.
+  if (timed) std::ranges::for_each(trials, &Trial::survey);
+  for (const int side : {in_order ? 0 : 1, in_order ? 1 : 0}) {
+    if (timed) runs.time[side] = trials[side]->time();
+    if (!timed) trials[side]->check();
+    if (keep_output) runs.output[side] = trials[side]->output();
+  }
+  return runs;
 }
 
 }  // namespace
@@ -61,16 +79,7 @@ bool Bench::time_round(Entrant& a, Entrant& b, std::vector<PairedTimes>& times,
   for (size_t i = 0; i < fixtures_.size(); ++i) {
     const bool timed = is_timed(problem_.cases[i]);
     if (!timed && !difference) continue;
-    Trial* const trials[] = {&a.trials[i], &b.trials[i]};
-    std::optional<int64_t> time[2];
-    std::string output[2];
-    // Surveys come first, so that nothing runs between the two halves of a pair.
-    if (timed) std::ranges::for_each(trials, &Trial::survey);
-    for (const int side : {a_first ? 0 : 1, a_first ? 1 : 0}) {
-      if (timed) time[side] = trials[side]->time();
-      if (!timed) trials[side]->check();
-      if (difference) output[side] = trials[side]->output();
-    }
+    const auto [time, output] = run_pair({&a.trials[i], &b.trials[i]}, a_first, timed, difference != nullptr);
     if (difference) fixtures_[i]->add_difference(output[0], output[1], *difference);
     if (!timed) continue;
     if (row == times.size()) times.push_back({problem_.cases[i].name});

@@ -10,6 +10,7 @@
 #include "judge_sim/sandbox.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace pond {
@@ -40,8 +41,8 @@ std::optional<int64_t> kilobytes_of(pid_t pid, const char* file, std::string_vie
     const std::string text = read_file(fmt::format("/proc/{}/{}", pid, file));
     for (const auto line : lines_of(text))
       if (line.starts_with(field)) return parse_number<int64_t>(words_of(line).at(1));
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): no such file in this kernel, or the process is gone
+  } catch (const Error&) {
+    log::debug("/proc/{}/{} cannot be read: this kernel lacks it, or the process is gone", pid, file);
   }
   return std::nullopt;
 }

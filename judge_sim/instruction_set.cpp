@@ -61,7 +61,8 @@ constexpr Extension extensions[] = {
 
 std::string_view extension_of(const Instruction& instruction) {
   const std::string_view mnemonic = instruction.mnemonic();
-  const size_t start = instruction.bytes.find_first_not_of("\x26\x2E\x36\x3E\x64\x65\x67");  // prefixes
+  constexpr char prefixes[] = {0x26, 0x2E, 0x36, 0x3E, 0x64, 0x65, 0x67, 0};
+  const size_t start = instruction.bytes.find_first_not_of(prefixes);
   if (start == std::string::npos || mnemonic == "(bad)") return {};
   const auto opcode = static_cast<unsigned char>(instruction.bytes[start]);
   if (opcode == 0x62) return "avx512f";  // any EVEX encoding, also on xmm and ymm registers

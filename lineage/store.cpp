@@ -42,13 +42,17 @@ auto guarded(const fs::path& file, const Action& action) {
 
 void bind_parameter(SQLite::Statement& statement, int index, const Parameter& parameter) {
   const auto& value = parameter.value;
-  if (const auto* integer = std::get_if<int64_t>(&value)) return statement.bind(index, *integer);
-  if (const auto* number = std::get_if<double>(&value)) return statement.bind(index, *number);
-  if (const auto* text = std::get_if<std::string_view>(&value))
-    return statement.bind(index, std::string(*text));
-  if (const auto* bytes = std::get_if<Bytes>(&value))  // a null pointer would bind NULL
-    return statement.bind(index, bytes->data.empty() ? "" : bytes->data.data(), bytes->data.size());
-  statement.bind(index);
+  if (const auto* integer = std::get_if<int64_t>(&value)) {
+    statement.bind(index, *integer);
+  } else if (const auto* number = std::get_if<double>(&value)) {
+    statement.bind(index, *number);
+  } else if (const auto* text = std::get_if<std::string_view>(&value)) {
+    statement.bind(index, std::string(*text));
+  } else if (const auto* bytes = std::get_if<Bytes>(&value)) {  // a null pointer would bind NULL
+    statement.bind(index, bytes->data.empty() ? "" : bytes->data.data(), bytes->data.size());
+  } else {
+    statement.bind(index);
+  }
 }
 
 QueryResult::Value column_value(const SQLite::Column& column) {

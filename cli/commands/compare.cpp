@@ -40,9 +40,11 @@ std::string outputs_sentence(const std::optional<OutputDifference>& difference) 
 std::string compare_text(const CompareReport& report) {
   const Compared& compared = report.compared;
   Table sides;
-  for (const int side : {0, 1})
+  for (const int side : {0, 1}) {
+    const std::string node = fmt::format("@{}", report.nodes[side]);
     sides.add(
-        {Cell(side_names[side], Style::bold), report.labels[side], fmt::format("@{}", report.nodes[side])});
+        {Cell(side_names[side], Style::bold), report.labels[side], node == report.labels[side] ? "" : node});
+  }
   std::string text = sides.render() + "\n";
   for (const int side : {0, 1})
     if (const auto& failure = compared.failures[side])

@@ -63,7 +63,7 @@ class ImportCommand : public Command {
     options.text("--author", "ACCOUNT", author_, "Who wrote it, unless the page says");
     options.text("-m,--message", "TEXT", message_, "What to remember about it");
     options.text("--profile", "NAME", profile_, "The judge whose links are citations");
-    options.text("--lang", "LANGUAGE", language_, "Its language, unless the page says");
+    options.text("--lang", "LANG", language_, "Its language, unless the page says");
     options.flag("--force", force_, "Store a source that looks truncated");
   }
 

@@ -128,7 +128,7 @@ class LogCommand : public Command {
     options.optional_argument("PROBLEM", problem_, "Only this problem's nodes");
     options.text("--ancestors", "SRC", ancestors_, "Only this node and what it descends from");
     options.text("--descendants", "SRC", descendants_, "Only this node and what descends from it");
-    options.text("--author", "NAME", filter_.author, "Only this user's or account's nodes");
+    options.text("--author", "ACCOUNT", filter_.author, "Only this user's or account's nodes");
     options.text("--verdict", "VERDICT", filter_.verdict,
                  "Only nodes with this verdict, here or online: AC, WA, ...");
     options.text("--tag", "TAG", filter_.tag, "Only the node with this tag");

@@ -25,6 +25,13 @@ bool is_keyword(std::string_view word) {
          is_one_of(word, other_words);
 }
 
+// "class name", but not "struct name variable" or "using name".
+bool names_tag(const std::vector<Word>& words, size_t name, std::string_view next) {
+  return name > 0 && is_one_of(words[name - 1].text, tag_words) &&
+         (words[0].text != "using" || next == "=") &&
+         (words[name - 1].text != "struct" || is_one_of(next, "{ :"));
+}
+
 class DeclarationFinder {
  public:
   void read(const Statement& statement) {
@@ -53,16 +60,14 @@ class DeclarationFinder {
   void read_code(const Statement& statement) {
     const auto& words = statement.words;
     int depth = 0;
-    int list_depth =
-        statement.lists_enumerators ? 0 : -1;  // at which a comma leads to one more declared name
+    // The depth at which a comma leads to one more declared name.
+    int list_depth = statement.lists_enumerators ? 0 : -1;
     bool after_comma = statement.lists_enumerators;
     for (size_t i = 0; i < words.size(); ++i) {
       const std::string& text = words[i].text;
       const std::string_view next = i + 1 < words.size() ? std::string_view(words[i + 1].text) : ";";
       if (words[i].is_name && !is_keyword(text) && is_one_of(next, "= ; , ( ) [ ] { : >")) {
-        const bool is_tag = i > 0 && is_one_of(words[i - 1].text, tag_words) &&
-                            (words[0].text != "using" || next == "=") &&
-                            (words[i - 1].text != "struct" || is_one_of(next, "{ :"));
+        const bool is_tag = names_tag(words, i, next);
         if (is_tag || (after_comma && !is_one_of(next, "( >")) ||
             (!is_one_of(words[i - (i > 0)].text, tag_words) && follows_type(words, i))) {
           declare(text, text == statement.function ? Word::file_scope : statement.scope,

@@ -163,7 +163,9 @@ class StatementSplitter {
 
   void open_block() {
     outer_parentheses_.push_back(std::exchange(parentheses_, 0));
-    if (function_.empty() && !(function_ = defined_function(open_.words)).empty()) {
+    const bool was_outside = function_.empty();
+    if (was_outside) function_ = defined_function(open_.words);
+    if (was_outside && !function_.empty()) {
       ++functions_;
       function_depth_ = outer_parentheses_.size();
     }

@@ -65,7 +65,7 @@ std::string entry_list(const JudgeState& state, const httplib::Request& request)
 }
 
 std::string entry_board(const JudgeState& state, std::string_view problem) {
-  if (problem != "twice") return no_such_page;
+  if (problem != state.next.problem) return no_such_page;
   std::multimap<std::optional<int64_t>, size_t> by_time;
   for (size_t i = 0; i < state.entries.size(); ++i)
     if (state.entries[i].verdict == "Accepted" && state.entries[i].views_until_final <= 0)

@@ -10,42 +10,69 @@ namespace {
 
 struct BundledProblem {
   std::string id;
-  std::string quick_case;  // empty: all that are judged
+  std::vector<std::string> cases;  // "": all that are judged. The first catches the wrong solution
   std::string wrong_solution;
 };
 
 const BundledProblem bundled_problems[] = {
-    {"mmmf4k", "n512", "void matrix_multiply(int, const float*, const float*, float*) {}"},
-    {"mmmd1k", "n101",
+    {"mmmf4k", {"n512"}, "void matrix_multiply(int, const float*, const float*, float*) {}"},
+    {"mmmd1k",
+     {"n101", "n320"},
      R"(void matrix_multiply(int n, const double* a, const double* b, double* c) {  // in floats
        for (int i = 0; i < n * n; ++i) for (int k = 0; k < n; ++k) c[i] += float(a[i / n * n + k]) * b[k * n + i % n]; })"},
-    {"1001", "random",
+    {"1001",
+     {"random", "medium", "few_top_bytes", "few_second_bytes", "few_third_bytes"},
      "#include <algorithm>\nvoid sort(unsigned* a, int n) { std::sort((int*)a, (int*)a + n); }"},
-    {"1001a", "", "#include <algorithm>\nvoid sort(unsigned* a, int n) { std::fill(a, a + n, a[0]); }"},
-    {"1002", "small",
+    {"1001a",
+     {"", "random", "uneven", "three"},
+     "#include <algorithm>\nvoid sort(unsigned* a, int n) { std::fill(a, a + n, a[0]); }"},
+    {"1002",
+     {"small", "lopsided", "constants", "nines"},
      R"(void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {  // n + 1 of them
        for (int i = 0; i < n - 1; ++i) for (int j = 0; j <= m; ++j) c[i + j] += a[i] * b[j]; })"},
+    {"grid_sample",
+     {"five", ""},
+     R"(#include "grid_sample/definition.hpp"
+     void grid_sample(int n, int c, int h, int w, int ho, int wo, int padding, int, const float* x, const float* grid, float* y) {
+       Sampling{n, c, h, w, ho, wo, padding, false}.run(x, grid, y); })"},
+    {"pad2d",
+     {"symmetric", ""},
+     R"(#include "pad2d/padding.hpp"
+     void pad2d(int planes, int h, int w, int top, int bottom, int left, int right, int, float value, const float* x, float* y) {
+       const Padding p{planes, h, w, top, bottom, left, right, reflect, value};
+       p.for_each_row(x, y, [&](const float* from, float* to) { p.pad_columns(from, to, 0, p.columns()); }); })"},
+    {"transpose",
+     {"gaps", ""},
+     R"(void transpose(int rows, int columns, const float* a, int lda, float* b, int ldb) {  // clears the gaps
+       for (int j = 0; j < columns; ++j) for (int i = 0; i < (j + 1 < columns ? ldb : rows); ++i)
+         b[j * ldb + i] = i < rows ? a[i * lda + j] : 0; })"},
 };
 
-}  // namespace
+std::vector<Variant> variants_of(const std::string& id) {
+  return load_problem(test_file("../solutions") / id).variants;
+}
 
 TEST_CASE("every variant is accepted, and a wrong solution is not") {
   const Playground playground;
   CHECK(playground.pond_json({"problems"}).items().size() == std::size(bundled_problems));
-  for (const auto& [id, quick_case, wrong_solution] : bundled_problems) {
-    for (const Variant& variant : load_problem(test_file("../solutions") / id).variants) {
-      const Judged judged = judge_with(playground, {id + "/" + variant.name, "--case", quick_case});
-      INFO(fmt::format("{}/{}: {}", id, variant.name, judged.message));
-      if (missing_features(variant.needs).empty()) {
-        CHECK(judged.verdict == "Accepted");
-      } else {
-        CHECK(judged.message.starts_with("skipped"));
-        MESSAGE(judged.message);
+  for (const auto& [id, cases, wrong_solution] : bundled_problems) {
+    for (const Variant& variant : variants_of(id)) {
+      for (const std::string& name : cases) {
+        const Judged judged = judge_with(playground, {id + "/" + variant.name, "--case", name});
+        INFO(fmt::format("{}/{} on '{}': {}", id, variant.name, name, judged.message));
+        if (missing_features(variant.needs).empty()) {
+          CHECK(judged.verdict == "Accepted");
+        } else {
+          CHECK(judged.message.starts_with("skipped"));
+          MESSAGE(judged.message);
+        }
       }
     }
     playground.write("wrong.cpp", wrong_solution);
-    CHECK(judge_with(playground, {"wrong.cpp", "-p", id, "--case", quick_case}).verdict == "Wrong Answer");
+    const Judged wrong = judge_with(playground, {"wrong.cpp", "-p", id, "--case", cases[0]});
+    CHECK_MESSAGE(wrong.verdict == "Wrong Answer", id, ": ", wrong.message);
   }
 }
 
+}  // namespace
 }  // namespace pond::test

@@ -1,0 +1,31 @@
+// The files that the bundled variants become.
+#include "judge_sim/machine.hpp"
+#include "tests/helpers/playground.hpp"
+
+namespace pond::test {
+namespace {
+
+TEST_CASE("the judge's compiler gives every variant the same machine code with and without --minify" *
+          doctest::skip(!missing_features({"avx2", "fma"}).empty())) {
+  const Playground playground;
+  for (const Json& problem : playground.pond_json({"problems"}).items()) {
+    for (const Json& variant : problem["variants"].items()) {
+      const std::string id = *problem["id"].text(), source = id + "/" + *variant["name"].text();
+      INFO(source);
+      REQUIRE(playground.pond({"gen", source, "--minify", "-o", "small.cpp"}).code == 0);
+      const Reply diff =
+          playground.pond({"diff", source, "small.cpp", "-p", id, "--profile", "duck", "--json"});
+      CHECK_MESSAGE(diff.json()["same_machine_code"].boolean() == true, diff.err);
+      CHECK(diff.json()["code_hunks"].integer() == 0);
+    }
+  }
+}
+
+TEST_CASE("mmmf4k's file is under 40 KB with its comments") {
+  const Reply file = Playground().pond({"gen", "mmmf4k"});
+  CHECK_CONTAINS(file.out, "// Strassen modulo 2^16.");
+  CHECK(file.out.size() < 40 * 1024);
+}
+
+}  // namespace
+}  // namespace pond::test
