@@ -39,8 +39,9 @@ double fma_ms(double count) {
   constexpr int passes = 5'000'000, chains = 12;
   const double sample = median_ms([] {
     for (int pass = 0; pass < passes; ++pass)
-      asm volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n vfmadd231pd %0, %0, %%ymm\\n\n.endr" ::"x"(_mm256_setzero_pd())
-                   : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11");
+      asm volatile(
+          ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n vfmadd231pd %0, %0, %%ymm\\n\n.endr" ::"x"(_mm256_setzero_pd())
+          : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11");
   });
   return sample * count / passes / chains;
 }
@@ -50,5 +51,5 @@ double fma_ms(double count) {
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
   const double amount = std::atof(argv[2]);
-  std::printf("median %.4f ms\n", std::string_view(argv[1]) == "copy" ? copy_ms(amount) : fma_ms(amount));
+  std::printf("median %.6f ms\n", std::string_view(argv[1]) == "copy" ? copy_ms(amount) : fma_ms(amount));
 }

@@ -70,19 +70,13 @@ bool names_file(const Workspace& workspace, const fs::path& name) {
 }
 
 void bundle_into(const Workspace& workspace, const SourceOptions& options, Source& source) {
-  std::vector<fs::path> folders;
-  for (const auto& folder : options.include_folders) {
-    if (!fs::is_directory(folder)) throw InputError("-I {}: there is no such folder", folder);
-    folders.push_back(fs::absolute(folder));
-  }
-  std::ranges::copy(workspace.solution_folders(), std::back_inserter(folders));
   const auto is_system_header = [&](const std::string& name) {
     Source probe = source;
     probe.located_text = fmt::format("#if !__has_include(<{}>)\n#error\n#endif\n", name);
     return !check_syntax(probe);
   };
-  auto bundle =
-      generator::bundle(source.kernel, {source.kernel, folders, workspace.root()}, is_system_header);
+  const generator::IncludePath path(source.kernel, options.search_path(workspace), workspace.root());
+  auto bundle = generator::bundle(source.kernel, path, is_system_header);
   for (const auto& warning : bundle.warnings) log::warning("{}", warning);
   static_cast<SourceText&>(source) = std::move(bundle.code);
   source.inputs = std::move(bundle.inputs);
@@ -97,6 +91,16 @@ void SourceOptions::declare(Options& options) {
   options.repeated("-D", "K=V", defines, "Set a knob");
   options.text("--profile", "NAME", profile, "The judge to imitate, by name or by file");
   options.text("--lang", "LANG", language, "One of the profile's: C++17 by default, C for a .c file");
+}
+
+std::vector<fs::path> SourceOptions::search_path(const Workspace& workspace) const {
+  std::vector<fs::path> folders;
+  for (const auto& folder : include_folders) {
+    if (!fs::is_directory(folder)) throw InputError("-I {}: there is no such folder", folder);
+    folders.push_back(fs::absolute(folder));
+  }
+  std::ranges::copy(workspace.solution_folders(), std::back_inserter(folders));
+  return folders;
 }
 
 Source resolve_source(const Workspace& workspace, const std::string& spec, const SourceOptions& options) {

@@ -20,6 +20,7 @@ struct SourceOptions {
   std::string language;
 
   void declare(Options& options);
+  std::vector<fs::path> search_path(const Workspace& workspace) const;  // for headers
 };
 
 // `spec` is a file, PROBLEM, PROBLEM/VARIANT, @ID, @TAG or duck:SID, with an optional ":k=v,k=v".

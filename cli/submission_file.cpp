@@ -68,7 +68,7 @@ void FileOptions::declare(Options& options) {
 }
 
 std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options,
-                            const std::string& prologue) {
+                            const SourceText& code) {
   if (generator::find_defect(source.text)) {
     // A header's defects were refused when it was bundled, so this one is the entry's own.
     const auto defect = generator::find_defect(source.node ? source.text : read_file(source.kernel));
@@ -76,10 +76,10 @@ std::string submission_file(const Workspace& workspace, const Source& source, co
       throw InputError("{}:{}: {}", source.node ? source.label : display_path(source.kernel), defect->line,
                        defect->what);
   }
-  const bool numbered = options.lines || generator::sees_line_numbers(source.text);
+  const bool numbered = options.lines || generator::sees_line_numbers(code.text);
   const std::string file =
-      opening_comment(source) + references_block(workspace, source) + prologue +
-      shrunk(numbered ? source.numbered_text : without_generated_line(source.text), options, numbered);
+      opening_comment(source) + references_block(workspace, source) +
+      shrunk(numbered ? code.numbered_text : without_generated_line(code.text), options, numbered);
   if (const auto excess = excess_of(file, source, options); !excess.empty()) throw InputError("{}", excess);
   return file;
 }

@@ -16,10 +16,15 @@ struct FileOptions {
   void declare(Options& options);
 };
 
-// A syntax error that could hide code, or a size past the profile's limit, is an InputError. `prologue` goes
-// between the opening comments and the code.
+// `code` under the source's opening comments. A syntax error that could hide code, or a size past the
+// profile's limit, is an InputError.
 std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options,
-                            const std::string& prologue = "");
+                            const SourceText& code);
+
+inline std::string submission_file(const Workspace& workspace, const Source& source,
+                                   const FileOptions& options) {
+  return submission_file(workspace, source, options, source);
+}
 
 // Replaces `output` in one step, unless it is one of the source's or its problem's own files, or the store.
 void write_output(const Workspace& workspace, const Source& source, const fs::path& output,

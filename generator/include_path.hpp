@@ -20,6 +20,9 @@ class IncludePath {
   // folder and under the workspace.
   IncludePath(const fs::path& entry, std::vector<fs::path> folders, const fs::path& workspace);
 
+  // Lets files under `folder` be read too.
+  void allow(const fs::path& folder) { roots_.push_back(fs::weakly_canonical(folder)); }
+
   // The path by which the compiler would open it, from a file that was opened as `includer`.
   std::optional<fs::path> find(const HeaderName& header, const fs::path& includer) const;
 

@@ -4,7 +4,6 @@
 #include "cli/submission_file.hpp"
 #include "generator/bundle.hpp"
 #include "generator/listing.hpp"
-#include "generator/shrink.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -12,16 +11,11 @@ namespace pond {
 namespace {
 
 // The driver and a main. They go above the solution, out of reach of its macros and pragmas.
-std::string probe_harness(const Workspace& workspace, const Problem& problem, const Case& test, uint64_t seed,
-                          int64_t budget_ns) {
+std::string probe_opening(const Problem& problem, const Case& test, uint64_t seed, int64_t budget_ns) {
   std::string parameters;
   for (const auto& [name, value] : test.params)
     parameters += generator::string_literal(fmt::format("{}={}", name, value)) + ", ";
-  const fs::path harness = workspace.installed("harness");
-  const TempDir folder;
-  fs::create_symlink(problem.driver.parent_path(), folder / "problem");
-  write_file(folder / "probe.cpp",
-             fmt::format(R"(#define POND_PROBE
+  return fmt::format(R"(#define POND_PROBE
 #include "problem/{}"
 #include <probe.hpp>
 
@@ -32,13 +26,29 @@ int main() {{
 }}
 #define main pond_unused_main
 )",
-                         problem.driver.filename().string(), parameters, generator::string_literal(test.name),
-                         seed, static_cast<double>(budget_ns) / 1e9));
-  auto folders = workspace.solution_folders();
-  folders.insert(folders.begin(), harness);
-  const auto bundle = generator::bundle(folder / "probe.cpp", {folder / "probe.cpp", folders, problem.folder},
-                                        [](const std::string&) { return true; });
-  return generator::strip_comments(with_line_feeds(bundle.code.text), false);
+                     problem.driver.filename().string(), parameters, generator::string_literal(test.name),
+                     seed, static_cast<double>(budget_ns) / 1e9);
+}
+
+// A kernel is bundled anew together with the driver, so that a header that both include appears once.
+SourceText probe_code(const Workspace& workspace, const Source& source, std::vector<fs::path> folders,
+                      std::string opening) {
+  const TempDir folder;
+  fs::create_symlink(source.problem->driver.parent_path(), folder / "problem");
+  if (!source.node) {
+    fs::create_symlink(source.kernel.parent_path(), folder / "kernel");
+    opening += fmt::format("#include \"kernel/{}\"\n", source.kernel.filename().string());
+  }
+  write_file(folder / "probe.cpp", opening);
+  folders.push_back(workspace.installed("harness"));
+  generator::IncludePath path(source.node ? folder / "probe.cpp" : source.kernel, folders, workspace.root());
+  path.allow(source.problem->folder);
+  Source probe = source;
+  static_cast<SourceText&>(probe) =
+      generator::bundle(folder / "probe.cpp", path, [](const std::string&) { return true; }).code;
+  if (!source.node) return with_knobs(probe, source.knobs);
+  return {probe.text + std::string(without_bom(source.text)), probe.located_text + source.located_text,
+          probe.numbered_text + source.numbered_text};
 }
 
 class ProbeCommand : public Command {
@@ -59,16 +69,15 @@ class ProbeCommand : public Command {
     if (!problem.is_function() || problem.cases.empty())
       throw InputError("a probe makes its data with a driver and a case, and {} lacks them", problem.id);
     const Case& test = case_name_.empty() ? problem.cases.front() : problem.find_case(case_name_);
-    const std::string harness =
-        probe_harness(workspace, problem, test, seed_.value_or(problem.seed), budget_.value_or(600'000'000));
-
     Source probe = source;
     probe.language = source.profile.find_language("C++17");
-    probe.located_text = submission_file(workspace, source, file_options_, harness);
+    static_cast<SourceText&>(probe) =
+        probe_code(workspace, source, source_options_.search_path(workspace),
+                   probe_opening(problem, test, seed_.value_or(problem.seed), budget_.value_or(600'000'000)));
     if (const auto messages = check_syntax(probe))
       throw InputError("{} does not compile as C++17 in one file with its driver:\n{}", source.label,
                        trim(*messages));
-    return deliver_file(workspace, source, probe.located_text, output_);
+    return deliver_file(workspace, source, submission_file(workspace, source, file_options_, probe), output_);
   }
 
  private:

@@ -46,7 +46,7 @@ inline void run_probe(const char* name, uint64_t seed, double budget) {
   } while (times.size() < 1000 && now() / times.size() * (times.size() + 1) < budget);
   const double first = times[0];
   std::sort(times.begin(), times.end());
-  std::printf("%s: first %.4f ms, median %.4f ms, least %.4f ms, calls %zu, checksum %016llx\n", name, first,
+  std::printf("%s: first %.6f ms, median %.6f ms, least %.6f ms, calls %zu, checksum %016llx\n", name, first,
               times[times.size() / 2], times[0], times.size(), checksum_of_outputs());
 }
 

@@ -26,6 +26,17 @@ TEST_CASE("a probe runs alone, and its checksum follows the output") {
   CHECK(checksum(run_probe(arena, Arena::twice(""), "2")) != checksum(plain));
 }
 
+TEST_CASE("a probe has its knobs set, and a header that the driver shares appears once") {
+  const Arena arena;
+  const Reply reply = arena.pond({"probe", "grid_sample/portable", "--case", "five"});
+  REQUIRE_MESSAGE(reply.code == 0, reply.err);
+  CHECK(reply.out.find("struct Sampling") == reply.out.rfind("struct Sampling"));
+  arena.write("k.cpp", Arena::twice("", "namespace knob { constexpr int depth = 1; }"));
+  REQUIRE(arena.pond({"import", "k.cpp", "-p", "twice"}).code == 0);
+  for (const char* source : {"k.cpp:depth=7", "@1:depth=7"})
+    CHECK_CONTAINS(arena.pond({"probe", source, "-p", "twice"}).out, "constexpr int depth = 7;");
+}
+
 TEST_CASE("a probe needs a driver, and a source that compiles beside it") {
   const Arena arena;
   arena.write("k.cpp", Arena::twice("", "struct Driver {};"));
