@@ -1,8 +1,10 @@
 #include "judge_sim/inspect/hot_loops.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
+#include "judge_sim/inspect/loops.hpp"
 #include "judge_sim/inspect/x86.hpp"
 
 namespace pond {
@@ -12,35 +14,6 @@ using Code = std::span<const Instruction>;
 
 size_t index_at(Code code, uint64_t address) {
   return std::ranges::lower_bound(code, address, {}, &Instruction::address) - code.begin();
-}
-
-// Compilers put rare paths at a function's end, and those jump back without making a loop.
-bool leads_to_its_end(Code code) {
-  std::vector<bool> seen(code.size());
-  for (std::vector<size_t> open{0}; !open.empty();) {
-    const size_t at = open.back();
-    open.pop_back();
-    if (at >= code.size() || seen[at]) continue;
-    seen[at] = true;
-    if (const auto target = x86::jump_target(code[at]); target >= code[0].address)
-      open.push_back(index_at(code, *target));
-    if (!x86::is_one_of(code[at].mnemonic(), "jmp ret ud2")) open.push_back(at + 1);
-  }
-  return seen.back();
-}
-
-// The smallest first.
-std::vector<Code> loops_in(Code function) {
-  std::vector<Code> loops;
-  for (size_t at = 0; at < function.size(); ++at) {
-    const auto target = x86::jump_target(function[at]);
-    if (!target || *target < function[0].address || *target > function[at].address) continue;
-    const size_t head = index_at(function, *target);
-    const Code loop = function.subspan(head, at + 1 - head);
-    if (leads_to_its_end(loop)) loops.push_back(loop);
-  }
-  std::ranges::stable_sort(loops, {}, &Code::size);
-  return loops;
 }
 
 void count_stack_accesses(HotLoop& loop, bool has_frame_pointer) {
@@ -59,12 +32,13 @@ void add_loops_of(Code function, std::span<const int64_t> samples, std::vector<H
   const bool has_frame_pointer = std::ranges::any_of(function, [](const Instruction& instruction) {
     return x86::plain_text(instruction) == "mov %rsp,%rbp";
   });
-  std::vector<Code> loops = loops_in(function);
-  loops.push_back(function);
+  auto loops = loops_in(function);
+  auto& whole = loops.emplace_back(function.size());
+  std::iota(whole.begin(), whole.end(), 0);
   std::vector<bool> taken(function.size());
-  for (const Code& range : loops) {
+  for (const auto& range : loops) {
     HotLoop loop;
-    for (size_t at = range.data() - function.data(), end = at + range.size(); at < end; ++at) {
+    for (const size_t at : range) {
       if (taken[at]) continue;
       taken[at] = true;
       loop.body.push_back({function[at], samples[at]});

@@ -1,5 +1,4 @@
-// Where a run spends its time, by loop. A loop is the code from the target of a backward jump to that jump,
-// and a sample belongs to the smallest loop around it.
+// Where a run spends its time, by loop. A sample belongs to the smallest loop around it.
 #pragma once
 
 #include <optional>

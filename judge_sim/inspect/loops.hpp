@@ -1,0 +1,16 @@
+// The loops in a function's machine code. They come from its control flow, not from its layout: compilers
+// put parts of a loop after its closing jump, and rare paths jump backwards without making one.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "judge_sim/binutils.hpp"
+
+namespace pond {
+
+// Each loop is the ascending indices of its instructions, those of its inner loops too. The smallest is
+// first.
+std::vector<std::vector<size_t>> loops_in(std::span<const Instruction> function);
+
+}  // namespace pond
