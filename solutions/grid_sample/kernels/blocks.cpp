@@ -1,14 +1,15 @@
 // Works on a block of outputs at a time: finds its taps once, samples a few channels into a buffer, and
 // streams the buffer's rows out to their planes.
 #include "common/stream.hpp"
-#include "taps.hpp"
+#include "samplers.hpp"
 
 namespace knob {
 constexpr int block_rows = 1;       // of outputs
-constexpr int block_columns = 512;  // of outputs
+constexpr int block_columns = 128;  // of outputs
 constexpr bool gathers = false;     // a gather for each channel, in place of vectors along the channels
 constexpr bool window = false;      // first copy the pixels that a block reads into a small buffer
-constexpr bool prefetch = true;     // a block's pixels, as its taps are found
+constexpr int vectors_ahead = 8;    // with more, prefetch the pixels of the points this far on
+constexpr int rows_ahead = 5;       // with up to four channels, prefetch this far below a point; 0 for none
 }  // namespace knob
 static_assert(knob::block_rows > 0 && knob::block_columns > 0 && knob::block_columns % 8 == 0,
               "a row is whole vectors");
@@ -18,82 +19,47 @@ static_assert(knob::block_rows * knob::block_columns <= 4096,
 namespace {
 
 constexpr int block_vectors = knob::block_rows * knob::block_columns / 8;
-constexpr int batch = 16;  // channels at a time: a cache line of each pixel
 constexpr long window_floats = 80 * 1024 / sizeof(float);
 
-// Pixel (row, column) is at data + origin + row · pitch + column · c.
-struct Image {
-  const float* data;
-  long size;
-  int origin, pitch, c;
-  int steps[4];  // from a point's first pixel to each of its four
-
-  Image(const Sampling& s, const float* data, long size, int origin, int pitch)
-      : data(data),
-        size(size),
-        origin(origin),
-        pitch(pitch),
-        c(s.c),
-        steps{0, s.w > 1 ? c : 0, s.h > 1 ? pitch : 0} {
-    steps[3] = steps[1] + steps[2];
-  }
-
-  INLINE Ints offsets(const Taps& taps) const { return origin + taps.row * pitch + taps.column * c; }
-};
-
 alignas(64) Taps block_taps[block_vectors];
+alignas(64) int block_offsets[block_vectors + knob::vectors_ahead][8];
 alignas(64) __m256 results[batch][block_vectors + 2];
-alignas(64) float window[window_floats + 4];
+alignas(64) float window[window_floats + batch];
 
-INLINE __m256 gather_channel(const Image& image, const Taps& taps, Ints offsets, int channel) {
-  __m256 sum = {};
-  UNROLLED for (int t = 0; t < 4; ++t) sum +=
-      taps.weights[t] * _mm256_i32gather_ps(image.data + channel + image.steps[t], __m256i(offsets), 4);
-  return sum;
-}
-
-// Four channels of point p fill the low half of a vector, and those of point p + 4 the high half.
-INLINE void sample_four(const Image& image, const Taps& taps, const int* offsets, int channel,
-                        __m256i (&sums)[4]) {
-  UNROLLED for (int p = 0; p < 4; ++p) {
-    const float *low = image.data + channel + offsets[p], *high = image.data + channel + offsets[p + 4];
-    __m256 sum = {};
-    UNROLLED for (int t = 0; t < 4; ++t) sum +=
-        _mm256_permutevar_ps(taps.weights[t], _mm256_set1_epi32(p)) *
-        avx2::load_halves(low + image.steps[t], high + image.steps[t]);
-    sums[p] = __m256i(sum);
-  }
-  avx2::transpose_halves<4>(sums);
-}
-
-void sample(const Image image, int vectors, int first_channel, int channels) {
-  const int last_safe = image.size - image.steps[3] - first_channel - (channels + 3) / 4 * 4;
+// Channels is 0 for more than four. Near the image's end, where whole vectors cannot be read, it gathers.
+template <int Channels>
+void sample(const Image image, int vectors, int first_channel) {
+  const int last_safe = image.size - image.down - image.right - first_channel - batch;
   for (int v = 0; v < vectors; ++v) {
     const Taps& taps = block_taps[v];
-    Ints offsets = image.offsets(taps);
-    if (knob::gathers || _mm256_movemask_ps(__m256(offsets > last_safe))) {
-      for (int k = 0; k < channels; ++k)
-        results[k][v] = gather_channel(image, taps, offsets, first_channel + k);
-      continue;
+    const int *offsets = block_offsets[v],
+              *ahead = knob::vectors_ahead ? block_offsets[v + knob::vectors_ahead] : nullptr;
+    const auto put = [v](int k, __m256 values) { results[k][v] = values; };
+    const auto all = Ints(avx2::load(offsets));
+    if (knob::rows_ahead && Channels > 0) {  // a guess: grids tend to move down the image
+      UNROLLED for (int p = 0; p < 8; p += 2)
+          avx2::prefetch<1>(image.data + knob::rows_ahead * image.down + offsets[p]);
     }
-    alignas(32) int each[8];
-    avx2::store(each, __m256i(offsets));
-    asm("" : "+m"(each));  // loads are cheaper than extracting lanes
-    for (int k = 0; k < channels; k += 4) {
-      __m256i sums[4];
-      sample_four(image, taps, each, first_channel + k, sums);
-      UNROLLED for (int i = 0; i < 4; ++i) results[k + i][v] = __m256(sums[i]);
+    if (knob::gathers || _mm256_movemask_ps(__m256(all > last_safe))) {
+      for (int k = 0; k < std::min(batch, image.c - first_channel); ++k)
+        put(k, gather_channel(image, taps, all, first_channel + k));
+    } else if constexpr (Channels == 0) {
+      sample_batch(image, taps, offsets, ahead, first_channel, put);
+    } else {
+      sample_runs<Channels>(image, taps, offsets, put);
     }
   }
 }
+
+constexpr decltype(&sample<0>) samplers[] = {sample<0>, sample<1>, sample<2>, sample<3>, sample<4>};
 
 // The copy of the block's bounding box, if that fits; otherwise the image itself.
 Image through_window(const Sampling& s, const Image& image, int vectors) {
   if (!knob::window || s.c > batch) return image;
-  Ints least[] = {block_taps[0].column, block_taps[0].row}, most[] = {least[0], least[1]};
+  Ints least[] = {block_taps[0].x.first, block_taps[0].y.first}, most[] = {least[0], least[1]};
   for (int v = 1; v < vectors; ++v) {
     UNROLLED for (int axis = 0; axis < 2; ++axis) {
-      const Ints at = axis == 0 ? block_taps[v].column : block_taps[v].row;
+      const Ints at = axis == 0 ? block_taps[v].x.first : block_taps[v].y.first;
       least[axis] = at < least[axis] ? at : least[axis];
       most[axis] = at > most[axis] ? at : most[axis];
     }
@@ -107,7 +73,8 @@ Image through_window(const Sampling& s, const Image& image, int vectors) {
   if (pitch * height > window_floats) return image;
   for (long i = 0; i < height; ++i)
     std::memcpy(window + i * pitch, image.data + (top + i) * image.pitch + left * s.c, pitch * sizeof(float));
-  return {s, window, window_floats + 4, static_cast<int>(-top * pitch - left * s.c), static_cast<int>(pitch)};
+  return {s, window, window_floats + batch, static_cast<int>(-top * pitch - left * s.c),
+          static_cast<int>(pitch)};
 }
 
 void sample_block(const Sampling& s, const Image& whole, const float* grid, float* y, long height,
@@ -117,17 +84,15 @@ void sample_block(const Sampling& s, const Image& whole, const float* grid, floa
   for (long i = 0; i < height; ++i) {
     for (long j = 0; j < width; j += 8) {
       const float* points = grid + 2 * (i * s.wo + j);
-      const Taps& taps = block_taps[vectors++] = taps_at(points, width - j, across, down);
+      block_taps[vectors++] = taps_at(points, width - j, across, down);
       avx2::prefetch<1>(points + 2 * knob::block_columns);
-      if (!knob::prefetch) continue;
-      const float* lower = whole.data + whole.offsets(taps)[0] + whole.steps[2];
-      for (int k = 0; k < std::min(8 * whole.c, 512); k += 16) avx2::prefetch<1>(lower + k);
     }
   }
   const Image image = through_window(s, whole, vectors);
+  for (int v = 0; v < vectors; ++v) avx2::store(block_offsets[v], __m256i(image.offsets(block_taps[v])));
   for (int first = 0; first < s.c; first += batch) {
     const int channels = std::min<int>(batch, s.c - first);
-    sample(image, vectors, first, channels);
+    samplers[s.c <= 4 ? s.c : 0](image, vectors, first);
     for (int k = 0; k < channels; ++k)
       for (long i = 0; i < height; ++i)
         avx2::stream_copy(y + ((first + k) * s.ho + i) * s.wo,

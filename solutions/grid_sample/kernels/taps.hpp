@@ -47,8 +47,7 @@ class Axis {
 };
 
 struct Taps {
-  Ints column, row;   // of the upper left pixel
-  __m256 weights[4];  // row by row
+  AxisTaps x, y;
 };
 
 // Of `count` points, up to eight. The other lanes repeat the last.
@@ -59,10 +58,5 @@ INLINE Taps taps_at(const float* grid, long count, const Axis& across, const Axi
     grid = padded;
   }
   const __m256 even = avx2::load_halves(grid, grid + 8), odd = avx2::load_halves(grid + 4, grid + 12);
-  const AxisTaps x = across.taps(_mm256_shuffle_ps(even, odd, 0x88)),
-                 y = down.taps(_mm256_shuffle_ps(even, odd, 0xDD));
-  return {x.first,
-          y.first,
-          {y.weights[0] * x.weights[0], y.weights[0] * x.weights[1], y.weights[1] * x.weights[0],
-           y.weights[1] * x.weights[1]}};
+  return {across.taps(_mm256_shuffle_ps(even, odd, 0x88)), down.taps(_mm256_shuffle_ps(even, odd, 0xDD))};
 }
