@@ -1,0 +1,157 @@
+"""Measures pond itself: its speed, the error rates of `compare`, and the quality of `tune`."""
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from common import POND, ROOT, Command, heading, pond, row, run, scratch_workspace
+
+
+def medians_ms(*commands: Command, rounds: int = 9) -> list[float]:
+    """From start to exit, taking turns, after one untimed round."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(rounds + 1):
+        for command, own in zip(commands, times):
+            start = time.perf_counter()
+            run([POND, *command], (0, 1))
+            own.append(1e3 * (time.perf_counter() - start))
+    return [statistics.median(own[1:]) for own in times]
+
+
+def timing_row(what: str, command: Command, against: str, baseline: Command) -> list[float]:
+    own, other = medians_ms(command, baseline)
+    row(what, f"{own:.1f} ms", against, f"{other:.1f} ms", f"{own / other:.1f}")
+    return [own, other]
+
+
+def made_up_source(seed: int, size: int) -> str:
+    chance = random.Random(seed)
+    text = ""
+    while len(text) < size:
+        steps = "".join(f"  x = x {chance.choice('+-*^')} (y >> {chance.randrange(31)}) + {chance.randrange(999)};\n" for _ in range(8))
+        text += f"// Mixes.\nint mix_{seed}_{len(text)}(int x, int y) {{\n{steps}  return x;\n}}\n"
+    return text
+
+
+def write_library(headers: int) -> Command:
+    for i in range(headers):
+        Path(f"h{i}.hpp").write_text(f'#pragma once\n#include "h{i // 2}.hpp"\n' + made_up_source(i, 10_000))
+    Path(f"main{headers}.cpp").write_text("".join(f'#include "h{i}.hpp"\n' for i in range(headers)))
+    return ["gen", f"main{headers}.cpp", "--profile", "local"]
+
+
+def speed() -> None:
+    heading("Command", "Time", "Beside", "Its time", "Ratio")
+    variants: list[Command] = [["gen", f"{problem['id']}/{variant['name']}"] for problem in pond("problems") for variant in problem["variants"]]
+    slowest = max(zip(medians_ms(*variants), variants))[1]
+    timing_row(f"`gen {slowest[1]}`, the slowest variant", slowest, "`--version`", ["--version"])
+    timing_row("`gen` of 1,000 headers, 10 MB", write_library(1000), "100 headers", write_library(100))
+
+    text = made_up_source(0, 100_000)
+    for name, source in {"a": text, "b": text.replace("(y >> 7)", "(y << 7)"), "c": made_up_source(1, 100_000)}.items():
+        Path(f"{name}.cpp").write_text(source)
+    timing_row("`diff` of two related 100 KB sources", ["diff", "a.cpp", "b.cpp"], "`--version`", ["--version"])
+    timing_row("`diff` of two unrelated ones", ["diff", "a.cpp", "c.cpp"], "`--version`", ["--version"])
+
+    timing_row("`judge mmmf4k --runs 1`", ["judge", "mmmf4k", "--runs", "1"], "`--runs 2`", ["judge", "mmmf4k", "--runs", "2"])
+    pond("new", "prefix")
+    trivial: Command = ["judge", "prefix", "--case", "one", "--runs"]
+    many, one = timing_row("`judge` of a trivial solution, `--runs 101`", [*trivial, "101"], "`--runs 1`", [*trivial, "1"])
+    print(f"\nA run adds {(many - one) / 100:.1f} ms, evicting the caches included.")
+
+
+@contextmanager
+def other_core(busy: bool) -> Iterator[None]:
+    """Copies memory in bursts, which disturbs more than a steady load does."""
+    script = "import random, time\nb = bytearray(64 << 20)\nwhile True:\n for _ in range(random.randrange(40)): bytes(b)\n time.sleep(random.random() / 20)"
+    load = subprocess.Popen([sys.executable, "-c", script if busy else ""])
+    try:
+        yield
+    finally:
+        load.kill()
+        load.wait()
+
+
+def hyperfine_result(a: str, b: str, runs: int) -> str:
+    """hyperfine prints the ratio of the means. This reads a claim where its 99% interval excludes 1."""
+    run(["hyperfine", "-N", "--warmup", "2", "--runs", str(runs), "--export-json", "times.json", a, b])
+    first, second = json.loads(Path("times.json").read_text())["results"]
+    difference = second["mean"] - first["mean"]
+    if abs(difference) <= 2.576 * ((first["stddev"] ** 2 + second["stddev"] ** 2) / runs) ** 0.5:
+        return "inconclusive"
+    return "slower" if difference > 0 else "faster"
+
+
+def trial_row(what: str, a: int, b: int, trials: int, budget: str) -> None:
+    kernel = ROOT / "bench/planted.cpp"
+    for steps in (a, b):
+        run(["g++", "-O2", "-static", f"-DSTEPS={steps}", kernel, "-o", f"steps{steps}"])
+    ours, theirs, pairs = [], [], []
+    for _ in range(trials):
+        compared = pond("compare", f"{kernel}:STEPS={a}", f"{kernel}:STEPS={b}", "-p", "empty", "--budget", budget)
+        ours.append(compared["result"])
+        pairs.append(compared["pairs"])
+        theirs.append(hyperfine_result(f"./steps{a}", f"./steps{b}", max(pairs[-1], 10)))
+    counts = [f"{results.count('slower')} / {results.count('faster')}" for results in (ours, theirs)]
+    row(what, trials, budget, f"{statistics.median(pairs):.0f}", *counts)
+
+
+def noise() -> None:
+    Path("empty").mkdir()
+    for name in ("1.in", "1.out"):
+        Path("empty", name).write_text("\n")
+    probe = pond("judge", f"{ROOT}/bench/planted.cpp:STEPS=1000000", "-p", "empty")
+    steps = round(1e6 * 20e6 / probe["time_ns"], -4)
+    heading("B, against a 20 ms kernel", "Trials", "Budget", "Median pairs", "pond: slower / faster", "hyperfine: slower / faster")
+    for busy in (False, True):
+        with other_core(busy):
+            trial_row("the same" + ", other core busy" * busy, int(steps), int(steps), 100, "1s")
+    trial_row("1% more steps", int(steps), int(steps * 1.01), 20, "30s")
+
+
+def spec_of(knobs: dict[str, str]) -> str:
+    return "mmmf4k/ring16:" + ",".join(f"{name}={value}" for name, value in knobs.items())
+
+
+def timed_variants(sweep: Any) -> list[Any]:
+    return [variant for variant in sweep["variants"] if variant["status"] == "accepted"]
+
+
+def sweep() -> None:
+    """Run it with an empty XDG_CACHE_HOME to count the compiling."""
+    start = time.perf_counter()
+    tuned = pond("tune", "mmmf4k/ring16")
+    statuses = [variant["status"] for variant in tuned["variants"]]
+    counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
+    print(f"tune: {len(statuses)} of {tuned['space']} variants ({counts}) in {time.perf_counter() - start:.0f} s", flush=True)
+    winner = spec_of(tuned["best"]["knobs"])
+
+    # The exhaustive sweep gives every variant the same number of pairs, and drops none.
+    ratios = {}
+    for variant in timed_variants(tuned):
+        spec = spec_of(variant["knobs"])
+        ratios[spec] = pond("compare", "mmmf4k/ring16", spec, "--budget", "5s")["ratio"]
+    best = min(ratios, key=lambda spec: ratios[spec])
+    final = pond("compare", best, winner, "--budget", "2min")
+    print(f"its winner: {winner}\nthe exhaustive sweep's: {best}, at {ratios[best]:.3f} of the default")
+    print(f"the first over the second, on fresh runs: {final['ratio']:.3f} ({final['low']:.3f} to {final['high']:.3f})")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (speed, noise, sweep)}
+    parser = argparse.ArgumentParser(prog="scripts/bench-tool", description=__doc__)
+    parser.add_argument("part", choices=parts)
+    with scratch_workspace():
+        parts[parser.parse_args().part]()
+
+
+if __name__ == "__main__":
+    main()
