@@ -15,21 +15,20 @@
 namespace {
 
 template <class Work>
-double median_ms(Work work) {
+double least_ms(Work work) {
   double times[9];
   for (double& time : times) {
     const auto start = std::chrono::steady_clock::now();
     work();
     time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   }
-  std::sort(times, times + 9);
-  return times[4];
+  return *std::min_element(times, times + 9);
 }
 
 double copy_ms(std::size_t bytes) {
   const std::vector<char> from(bytes, 1);
   std::vector<char> to(bytes);
-  return median_ms([&] {
+  return least_ms([&] {
     std::memcpy(to.data(), from.data(), bytes);
     asm volatile("" ::"r"(to.data()) : "memory");
   });
@@ -37,7 +36,7 @@ double copy_ms(std::size_t bytes) {
 
 double fma_ms(double count) {
   constexpr int passes = 5'000'000, chains = 12;
-  const double sample = median_ms([] {
+  const double sample = least_ms([] {
     for (int pass = 0; pass < passes; ++pass)
       asm volatile(
           ".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n vfmadd231pd %0, %0, %%ymm\\n\n.endr" ::"x"(_mm256_setzero_pd())
@@ -51,5 +50,5 @@ double fma_ms(double count) {
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
   const double amount = std::atof(argv[2]);
-  std::printf("median %.6f ms\n", std::string_view(argv[1]) == "copy" ? copy_ms(amount) : fma_ms(amount));
+  std::printf("least %.6f ms\n", std::string_view(argv[1]) == "copy" ? copy_ms(amount) : fma_ms(amount));
 }

@@ -73,7 +73,7 @@ def rival_table(rival: Path, budget: str) -> None:
 
 def our_program(contest: Contest, profile: str, case: str) -> Command:
     pond("probe", contest.source, "--case", case, "--budget", contest.budget, "-o", "ours.cpp")
-    compiler = JUDGE_COMPILER if profile == "duck" and JUDGE_COMPILER.exists() else "g++"
+    compiler: str | Path = JUDGE_COMPILER if profile == "duck" and JUDGE_COMPILER.exists() else "g++"
     run([compiler, "-std=c++17", "-O2", "-static", *["-march=native"] * (profile == "local"), "ours.cpp", "-o", "ours"])
     return ["./ours"]
 
@@ -93,12 +93,12 @@ def peer_program(contest: Contest, problem: str, case: str, params: dict[str, st
     return [PYTORCH, PEERS / contest.peer, "./peer.so", *(f"{name}={value}" for name, value in params.items())]
 
 
-def median_ms(output: str) -> float:
-    return float(re.findall(r"median ([0-9.]+) ms", output)[-1])
+def least_ms(output: str) -> float:
+    return float(re.findall(r"least ([0-9.]+) ms", output)[-1])
 
 
 def peer_rows(contest: Contest, rounds: int) -> None:
-    """Warm calls, in processes that take turns."""
+    """Warm calls, in processes that take turns. A turn counts with its fastest call, the least disturbed."""
     problem = pond("problems", contest.source.split("/")[0])
     for case in problem["cases"]:
         if case["role"] == "untimed" and contest.peer.endswith(".py"):
@@ -116,7 +116,7 @@ def peer_rows(contest: Contest, rounds: int) -> None:
         for turn in range(rounds):
             for i in sorted(range(3), reverse=turn % 2 == 1):
                 output = run(["taskset", "-c", str(max(os.sched_getaffinity(0))), *programs[i]])
-                times[i].append(median_ms(output))
+                times[i].append(least_ms(output))
                 checksums.update(re.findall(r"checksum (\w+)", output))
         if contest.exact and len(checksums) != 1:
             sys.exit(f"{contest.source} and its peer disagree on {case['name']}")
@@ -144,6 +144,7 @@ def main() -> None:
         parser.error(f"neither a file nor a bundled problem: {', '.join(unknown)}")
     # One thread, and no page faults once the first call has grown the heap.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(1 << 40))
+    os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")  # AVX2, as on the judge
     with scratch_workspace():
         for rival in rivals:
             rival_table(rival, options.budget)

@@ -135,7 +135,7 @@ def sweep() -> None:
     winner = spec_of(tuned["best"]["knobs"])
 
     # The exhaustive sweep gives every variant the same number of pairs, and drops none.
-    ratios = {}
+    ratios: dict[str, float] = {}
     for variant in timed_variants(tuned):
         spec = spec_of(variant["knobs"])
         ratios[spec] = pond("compare", "mmmf4k/ring16", spec, "--budget", "5s")["ratio"]

@@ -5,7 +5,6 @@ LIBRARY is a probe of grid_sample/portable that exports its arrays.
 """
 
 import ctypes
-import statistics
 import sys
 import time
 from typing import Any
@@ -29,13 +28,13 @@ def main() -> None:
         padding = ("zeros", "border", "reflection")[int(params.get("padding", 0))]
         return torch.nn.functional.grid_sample(image, points, "bilinear", padding, "align_corners" in params)
 
-    def median_ms(image: Any) -> float:
+    def least_ms(image: Any) -> float:
         times = []
         for _ in range(5):
             start = time.perf_counter()
             sample(image, grid)
             times.append(1e3 * (time.perf_counter() - start))
-        return statistics.median(times)
+        return min(times)
 
     torch.set_num_threads(1)
     x, grid, y = array(0, n, h, w, c).permute(0, 3, 1, 2), array(1, n, ho, wo, 2), array(2, n, c, ho, wo)
@@ -43,7 +42,7 @@ def main() -> None:
     if not difference < 1e-6:
         sys.exit(f"our definition differs from PyTorch's by {difference}")
     # PyTorch gets the better of our layout and its own, and the conversion is free.
-    print(f"median {min(median_ms(x), median_ms(x.contiguous())):.4f} ms, difference {difference:.1e}")
+    print(f"least {min(least_ms(x), least_ms(x.contiguous())):.4f} ms, difference {difference:.1e}")
 
 
 if __name__ == "__main__":

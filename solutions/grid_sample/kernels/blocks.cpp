@@ -8,7 +8,7 @@ constexpr int block_rows = 1;       // of outputs
 constexpr int block_columns = 128;  // of outputs
 constexpr bool gathers = false;     // a gather for each channel, in place of vectors along the channels
 constexpr bool window = false;      // first copy the pixels that a block reads into a small buffer
-constexpr int vectors_ahead = 8;    // with more, prefetch the pixels of the points this far on
+constexpr int vectors_ahead = 4;    // with more, prefetch the pixels of the points this far on
 constexpr int rows_ahead = 5;       // with up to four channels, prefetch this far below a point; 0 for none
 }  // namespace knob
 static_assert(knob::block_rows > 0 && knob::block_columns > 0 && knob::block_columns % 8 == 0,
@@ -30,13 +30,15 @@ alignas(64) float window[window_floats + batch];
 template <int Channels>
 void sample(const Image image, int vectors, int first_channel) {
   const int last_safe = image.size - image.down - image.right - first_channel - batch;
+  const int* first = block_offsets[0];
+  const bool scattered = std::abs(first[1] - first[0]) + std::abs(first[3] - first[2]) > 16L * image.pitch;
   for (int v = 0; v < vectors; ++v) {
     const Taps& taps = block_taps[v];
     const int *offsets = block_offsets[v],
               *ahead = knob::vectors_ahead ? block_offsets[v + knob::vectors_ahead] : nullptr;
     const auto put = [v](int k, __m256 values) { results[k][v] = values; };
     const auto all = Ints(avx2::load(offsets));
-    if (knob::rows_ahead && Channels > 0) {  // a guess: grids tend to move down the image
+    if (knob::rows_ahead && Channels > 0 && !scattered) {  // a guess: grids tend to move down the image
       UNROLLED for (int p = 0; p < 8; p += 2)
           avx2::prefetch<1>(image.data + knob::rows_ahead * image.down + offsets[p]);
     }
@@ -96,7 +98,8 @@ void sample_block(const Sampling& s, const Image& whole, const float* grid, floa
     for (int k = 0; k < channels; ++k)
       for (long i = 0; i < height; ++i)
         avx2::stream_copy(y + ((first + k) * s.ho + i) * s.wo,
-                          reinterpret_cast<const float*>(results[k] + i * (vectors / height)), width);
+                          reinterpret_cast<const float*>(results[k] + i * (vectors / height)), width,
+                          knob::block_columns);
   }
 }
 

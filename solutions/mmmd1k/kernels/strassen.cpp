@@ -43,7 +43,8 @@ INLINE void with_count(const Terms& terms, Work work) {
 // Sums the terms a line at a time. `place` says where the line at a row and a column goes.
 template <class Place>
 void pack(const double* corner, const Terms terms, long n, int height, int width, Place place) {
-  with_count(terms, [&](auto count) {
+  with_count(terms, [&](auto constant) {
+    constexpr int count = constant;
     for (int i = 0; i < height; ++i) {
       for (int j = 0; j < width; j += 8) {
         __m256d sums[2] = {};

@@ -16,6 +16,9 @@ void pad_wide_rows(const Padding& padding, const float* x, float* y) {
   const long columns = padding.columns();
   const long begin = std::clamp(padding.left, 0L, columns),
              end = std::clamp(padding.left + padding.w, begin, columns);
+  // In a cropped row, what lies straight ahead may be left out, so prefetching leads by whole rows.
+  const bool cropped = end - begin < padding.w && padding.w <= 16 * knob::read_ahead;
+  const long ahead = cropped ? (knob::read_ahead + columns - 1) / columns * padding.w : knob::read_ahead;
   padding.for_each_row(x, y, [&](const float* from, float* to) {
     if (!from) {
       std::fill_n(to, columns, padding.value);
@@ -23,7 +26,7 @@ void pad_wide_rows(const Padding& padding, const float* x, float* y) {
     }
     padding.pad_columns(from, to, 0, begin);
     if (begin < end)
-      avx2::stream_copy(to + begin, from + begin - padding.left, end - begin, knob::read_ahead);
+      avx2::stream_copy(to + begin, from + begin - padding.left, end - begin, knob::read_ahead, ahead);
     padding.pad_columns(from, to, end, columns);
   });
   _mm_sfence();

@@ -50,7 +50,8 @@ void transpose(int rows, int columns, const float* a, int lda, float* b, int ldb
       const int height = std::min<long>(knob::tile_rows, rows - top),
                 width = std::min<long>(knob::tile_columns, columns - left);
       fill_buffer(a + top * lda + left, lda, height, width, a + (rows - 1L) * lda + columns);
-      for (int j = 0; j < width; ++j) avx2::stream_copy(b + (left + j) * ldb + top, buffer[j], height);
+      const long ahead = width < 16 ? knob::tile_rows : 2L * ldb;
+      for (int j = 0; j < width; ++j) avx2::stream_copy(b + (left + j) * ldb + top, buffer[j], height, ahead);
     }
   }
   _mm_sfence();
