@@ -22,10 +22,11 @@ struct Outcome {
 };
 
 // The outcome that shows `value` through one of two functions.
-template <class Value>
-Outcome present(Value value, auto to_text, auto to_json, ExitCode code = ExitCode::done) {
-  const auto shared = std::make_shared<const Value>(std::move(value));
-  return {[=] { return to_text(*shared); }, [=] { return to_json(*shared); }, code};
+template <class Value, class ToText, class ToJson>
+Outcome present(Value&& value, ToText to_text, ToJson to_json, ExitCode code = ExitCode::done) {
+  const auto shared = std::make_shared<const std::remove_cvref_t<Value>>(std::forward<Value>(value));
+  return {[shared, show = std::move(to_text)] { return show(*shared); },
+          [shared, show = std::move(to_json)] { return show(*shared); }, code};
 }
 
 class Command {

@@ -141,7 +141,7 @@ bool restrict_files(const Sandbox& sandbox) {
   const auto allow = [&](const fs::path& path, uint64_t rights) {
     const Fd place(open(path.c_str(), O_PATH | O_CLOEXEC));
     struct stat status{};
-    if (fstat(place.get(), &status) != 0) return true;
+    if (!place || fstat(place.get(), &status) != 0) return true;
     const landlock_path_beneath_attr rule{S_ISDIR(status.st_mode) ? rights : rights & on_files, place.get()};
     return syscall(SYS_landlock_add_rule, rules.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
   };

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <algorithm>
-
 #include "lineage/credit.hpp"
 #include "support/error.hpp"
 

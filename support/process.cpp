@@ -30,8 +30,10 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 // Puts sources[i] at descriptor i and closes all above. The last one closes on exec.
 bool arrange(std::vector<int>& sources) {
   const int count = static_cast<int>(sources.size());
-  for (int& source : sources)
-    if ((source = fcntl(source, F_DUPFD, count)) < 0) return false;
+  for (int& source : sources) {
+    source = fcntl(source, F_DUPFD, count);
+    if (source < 0) return false;
+  }
   for (int i = 0; i < count; ++i)
     if (dup3(sources[i], i, i == count - 1 ? O_CLOEXEC : 0) < 0) return false;
   closefrom(count);

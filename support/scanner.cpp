@@ -141,7 +141,7 @@ class Scanner {
   bool take_header_name() {
     if (in_.at < unclosed_until_) return false;
     Cursor ahead = in_;
-    const int close = ahead.take() == '<' ? '>' : '"';
+    const char close = ahead.take() == '<' ? '>' : '"';
     while (!ahead.at_line_end()) {
       if (ahead.take() != close) continue;
       in_ = ahead;
@@ -169,8 +169,10 @@ class Scanner {
 
   Token::Kind take_quoted() {
     const int quote = in_.take();
-    for (int c = 0; c != quote && !(unterminated_ = in_.at_line_end());)
-      if ((c = in_.take()) == '\\' && !in_.at_line_end()) in_.take();
+    for (int c = 0; c != quote && !(unterminated_ = in_.at_line_end());) {
+      c = in_.take();
+      if (c == '\\' && !in_.at_line_end()) in_.take();
+    }
     take_suffix();
     return quote == '"' ? string : character;
   }

@@ -119,7 +119,7 @@ class ImportCommand : public Command {
   std::string choose_problem(const Workspace& workspace, const Profile& profile,
                              const Submission& submission) const {
     auto store = read_store(workspace);
-    const std::string on_page = own_problem_id(profile, submission.problem);
+    std::string on_page = own_problem_id(profile, submission.problem);
     if (problem_.empty() && !on_page.empty()) return on_page;
     if (fs::is_directory(problem_) || (!problem_.empty() && problem_ == on_page)) return problem_;
     if (!problem_.empty()) return problem_id(workspace, store, problem_);

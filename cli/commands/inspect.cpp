@@ -17,9 +17,10 @@ constexpr size_t few_samples = 100;
 
 // The last timed case, since tests usually grow.
 const Case& case_to_inspect(const Problem& problem) {
-  const auto timed = std::find_if(problem.cases.rbegin(), problem.cases.rend(),
-                                  [](const Case& test) { return test.role == Case::Role::timed; });
-  return timed == problem.cases.rend() ? problem.cases.back() : *timed;
+  const Case* chosen = &problem.cases.back();
+  for (const Case& test : problem.cases)
+    if (test.role == Case::Role::timed) chosen = &test;
+  return *chosen;
 }
 
 void add_models(InspectReport& report) {

@@ -52,7 +52,7 @@ class TuneCommand : public Command {
     options.argument("SRC", spec_, "The default. -D K=1,2,4 sweeps a knob, in place of problem.toml's sweep");
     source_options_.declare(options);
     conditions_.declare(options);
-    options.time("--budget", budget_, "Sample the space if it takes longer than this (8min)");
+    options.time("--budget", budget_, "Sample the space if it takes longer than this (9min)");
     options.text("--runner", "WHERE", runner_, "local, or slurm for job arrays (local)");
     options.text("--save", "NAME", save_as_, "Add the winner to problem.toml as this variant");
     options.text("--job", "DIR", job_folder_,
@@ -65,7 +65,7 @@ class TuneCommand : public Command {
     if (runner_ == "slurm" && !find_program("sbatch"))
       throw ToolError("--runner slurm needs sbatch on PATH; install slurm-client");
     TunePlan plan{.sweep = take_swept_knobs(source_options_.defines),
-                  .budget_ns = budget_.value_or(480'000'000'000),
+                  .budget_ns = budget_.value_or(540'000'000'000),
                   .runner_name = runner_};
     plan.start = resolve_source(workspace, spec_, source_options_);
     conditions_.apply(plan.start);

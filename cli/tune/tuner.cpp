@@ -24,6 +24,7 @@ namespace {
 
 constexpr size_t most_variants = 10'000;
 constexpr double screening_ends = 0.6;  // shares of the budget
+constexpr double screening_may_finish = 0.75;
 constexpr double race_ends = 0.85;
 constexpr double hopeless = 1.25;  // times the leader's time
 
@@ -215,12 +216,13 @@ class Tuner {
     std::vector<Knobs> todo = settings_;
     std::erase_if(todo, [&](const Knobs& knobs) { return contenders_.contains(knobs); });
     const Stopwatch watch;
-    for (size_t done = 0; done < todo.size() && (done == 0 || time_until(screening_ends) > 0);) {
+    for (size_t done = 0; done < todo.size();) {
+      const int64_t each_ns = watch.elapsed_ns() / std::max<int64_t>(static_cast<int64_t>(done), 1);
+      const int64_t rest_ns = each_ns * static_cast<int64_t>(todo.size() - done);
+      if (done > 0 && time_until(screening_ends) <= 0 && rest_ns > time_until(screening_may_finish)) break;
       const auto batch = std::span(todo).subspan(done, std::min(runner_->batch_size(), todo.size() - done));
       // The race and the confirmation take at most as long again.
-      const int64_t left = done == 0 ? time_until(1)
-                                     : watch.elapsed_ns() / static_cast<int64_t>(done) *
-                                           static_cast<int64_t>(2 * todo.size() - done);
+      const int64_t left = done == 0 ? time_until(1) : rest_ns + each_ns * static_cast<int64_t>(todo.size());
       const std::string step =
           fmt::format("variants {} to {} of {}", done + 1, done + batch.size(), todo.size());
       show(step + ", compiling", left);
@@ -237,6 +239,7 @@ class Tuner {
   // Returns the last one left, unless the baseline is ahead of all.
   Contender* race() {
     std::vector<Contender*> field;
+    field.reserve(contenders_.size());
     for (auto& [knobs, contender] : contenders_) field.push_back(&contender);
     for (int64_t most_pairs = 4; result_.lost.empty(); most_pairs = std::min<int64_t>(2 * most_pairs, 32)) {
       std::erase_if(field, [](const Contender* contender) { return !contender->is_racing(); });

@@ -68,8 +68,8 @@ class DeclarationFinder {
       const std::string_view next = i + 1 < words.size() ? std::string_view(words[i + 1].text) : ";";
       if (words[i].is_name && !is_keyword(text) && is_one_of(next, "= ; , ( ) [ ] { : >")) {
         const bool is_tag = names_tag(words, i, next);
-        if (is_tag || (after_comma && !is_one_of(next, "( >")) ||
-            (!is_one_of(words[i - (i > 0)].text, tag_words) && follows_type(words, i))) {
+        const bool continues_list = after_comma && !is_one_of(next, "( >");
+        if (is_tag || continues_list || is_declarator(words, i)) {
           declare(text, text == statement.function ? Word::file_scope : statement.scope,
                   !is_tag && words[0].text != "typedef");
           const bool in_for = words[0].text == "for" && depth == 1;
@@ -80,6 +80,10 @@ class DeclarationFinder {
       if (text == ";" || depth < list_depth) list_depth = -1;
       after_comma = (text == "," && depth == list_depth) || (after_comma && is_one_of(text, "* &"));
     }
+  }
+
+  bool is_declarator(const std::vector<Word>& words, size_t name) const {
+    return name > 0 && !is_one_of(words[name - 1].text, tag_words) && follows_type(words, name);
   }
 
   // "T name", "T* name" or "T<U>& name", but not "x * name" or "x > name".

@@ -24,6 +24,7 @@ void write_inputs(uint64_t seed) {
 void write_expected() {
   pond::detail::reference();
   std::FILE* file = fdopen(pond::protocol::oracle_expected_fd, "w");
+  if (!file) pond::harness::fail("there is no file for", "the reference");
   for (const auto& [declared, file_offset, span, pages] : arrays) {
     if (declared.role == Role::input) continue;
     const char* data = pages + declared.misalignment;
@@ -34,6 +35,7 @@ void write_expected() {
     if (written != declared.count || std::fflush(file) != 0)
       pond::harness::fail("the disk has no room for the reference of", declared.name);
   }
+  std::fclose(file);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ double pond::real_param(const char* name, const char* fallback) {
 
 int pond::param(const char* name, const char* fallback) {
   const double value = real_param(name, fallback);
-  if (!(value > -0x1p31 && value < 0x1p31) || value != static_cast<int>(value))
+  if (!(__builtin_fabs(value) < 0x1p31) || value != static_cast<int>(value))
     harness::fail("an int is needed for the parameter", name);
   return static_cast<int>(value);
 }

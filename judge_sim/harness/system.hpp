@@ -45,8 +45,9 @@ class Registers {
   uint64_t counter() const { return machine_.gregs[REG_RIP]; }
   uint64_t stack() const { return machine_.gregs[REG_RSP]; }
   long argument(int i) const {
-    return machine_.gregs[i == 0 ? REG_RDI : i == 1 ? REG_RSI : REG_RDX];
-  }  // NOLINT
+    constexpr int registers[] = {REG_RDI, REG_RSI, REG_RDX};
+    return machine_.gregs[registers[i]];
+  }
   void set_result(long value) { machine_.gregs[REG_RAX] = value; }
 #else
   uint64_t counter() const { return machine_.pc; }

@@ -29,7 +29,8 @@ struct Sampling {
       for (long k = 0; k < c; ++k) to[k * ho * wo] = 0;
       for (int corner = 0; corner < 4; ++corner) {
         const double column = std::floor(across) + (corner & 1), row = std::floor(down) + (corner >> 1);
-        if (!(column >= 0 && column < w && row >= 0 && row < h)) continue;
+        const bool inside = column >= 0 && column < w && row >= 0 && row < h;
+        if (!inside) continue;
         const double weight = (1 - std::abs(across - column)) * (1 - std::abs(down - row));
         const float* from = x + ((image * h + static_cast<long>(row)) * w + static_cast<long>(column)) * c;
         for (long k = 0; k < c; ++k) to[k * ho * wo] += weight * from[k];

@@ -82,7 +82,7 @@ TEST_CASE("a copied page gives the same result however it was copied") {
   const std::string whole = top + rival_source + "评测结果\n" + tabbed + "\nJudge Duck Online | 评测鸭在线\n";
   for (const std::string& page : {rival_source + rival_rows, rival_source + tabbed + "\n\n",
                                   rival_source + with_all_replaced(rival_rows, " ", "\u00A0"), whole,
-                                  "My rival\n```cpp\n" + rival_source + "```\n\n" + rival_rows}) {
+                                  fmt::format("My rival\n```cpp\n{}```\n\n{}", rival_source, rival_rows)}) {
     const Importer importer;
     CHECK(importer.import(page).code == 0);
     const Json remote = importer.pond_json({"show", "@1"})["remote"];
@@ -171,7 +171,7 @@ TEST_CASE("a generated file lands on the node that it came from") {
   add_node(store, lineage::NodeSource{.problem = "twice", .text = code, .kernel = "k.cpp"});
   const std::string block = lineage::format_references({{7, "alice", "", "the loop", true}}, {});
   for (const std::string& generated :
-       {block + code, block + "#line 1 \"k.cpp\"\n" + code, block + "int f(){return 1;}"})
+       {block + code, fmt::format("{}#line 1 \"k.cpp\"\n{}", block, code), block + "int f(){return 1;}"})
     CHECK(importer.import(generated).json()["node"].integer() == 1);
   CHECK(importer.pond_json({"log"}).items().size() == 1);
   CHECK(importer.import("// my own words\n" + code).json()["node"].integer() == 2);

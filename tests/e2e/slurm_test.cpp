@@ -10,7 +10,7 @@ namespace pond::test {
 TEST_CASE("a sweep runs as job arrays, and a lost job runs again on resume" *
           doctest::skip(!std::getenv("POND_TEST_SLURM"))) {
   Arena arena;
-  arena.set_variable("SLURM_CONF", std::getenv("SLURM_CONF"));
+  if (const char* file = std::getenv("SLURM_CONF")) arena.set_variable("SLURM_CONF", file);
   arena.write("k.cpp", knobbed_kernel);
   const std::vector<std::string> command{
       pond_binary(),       "tune",     "k.cpp", "-p",           "twice", "-D",

@@ -31,7 +31,8 @@ std::string code_of(std::string_view source) {
   std::string code;
   for (const pond::Token& token : pond::scan_code(source)) {
     if (token.unterminated || token.text.find("\xEF\xBB\xBF") != std::string_view::npos) return "";
-    code += token.spelling() + (token.starts_directive() ? "\n\n" : token.in_directive ? "\n" : " ");
+    code += token.spelling() + (token.in_directive ? "\n" : " ");
+    if (token.starts_directive()) code += '\n';
   }
   return code;
 }

@@ -24,7 +24,7 @@ class RandomGraph {
       return fmt::format("#{}\n#define {}\n{}#endif\n",
                          pick(2) ? "ifndef " + guard : fmt::format("if !defined({})", guard), guard, body);
     };
-    const std::string body = lines(index, 0);
+    std::string body = lines(index, 0);
     switch (index < 0 ? 0 : pick(9)) {
       case 0: return body;
       case 1:

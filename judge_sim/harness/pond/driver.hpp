@@ -152,7 +152,9 @@ class Approximate : public detail::Array<T, protocol::Role::approximate> {
 
 // Ends a driver's file.
 #define POND_DRIVER(Type)                                    \
-  static Type* pond_driver;                                  \
+  namespace {                                                \
+  Type* pond_driver;                                         \
+  }                                                          \
   void pond::detail::construct() { pond_driver = new Type; } \
   POND_DRIVER_STEPS
 // NOLINTEND(bugprone-macro-parentheses)
