@@ -122,28 +122,29 @@ def spec_of(knobs: dict[str, str]) -> str:
     return "mmmf4k/ring16:" + ",".join(f"{name}={value}" for name, value in knobs.items())
 
 
-def timed_variants(sweep: Any) -> list[Any]:
-    return [variant for variant in sweep["variants"] if variant["status"] == "accepted"]
+def timed_tune(*options: str) -> Any:
+    start = time.perf_counter()
+    tuned = pond("tune", "mmmf4k/ring16", *options)
+    statuses = [variant["status"] for variant in tuned["variants"]]
+    counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
+    print(f"tune {' '.join(options)}: {len(statuses)} of {tuned['space']} variants ({counts}) in {time.perf_counter() - start:.0f} s")
+    print(f"  its winner: {spec_of(tuned['best']['knobs'])}", flush=True)
+    return tuned
 
 
 def sweep() -> None:
     os.environ["XDG_CACHE_HOME"] = str(Path("cache").resolve())  # so that the compiling counts
-    start = time.perf_counter()
-    tuned = pond("tune", "mmmf4k/ring16")
-    statuses = [variant["status"] for variant in tuned["variants"]]
-    counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
-    print(f"tune: {len(statuses)} of {tuned['space']} variants ({counts}) in {time.perf_counter() - start:.0f} s", flush=True)
-    winner = spec_of(tuned["best"]["knobs"])
+    timed_tune()
 
-    # The exhaustive sweep gives every variant the same number of pairs, and drops none.
-    ratios: dict[str, float] = {}
-    for variant in timed_variants(tuned):
-        spec = spec_of(variant["knobs"])
-        ratios[spec] = pond("compare", "mmmf4k/ring16", spec, "--budget", "5s")["ratio"]
+    # An exhaustive sweep gives every variant the same time, and drops none. At n = 4096 it would take hours.
+    small = ("--case", "n1024")
+    tuned = timed_tune(*small, "--budget", "90s")
+    specs = [spec_of(variant["knobs"]) for variant in tuned["variants"] if variant["status"] == "accepted"]
+    ratios: dict[str, float] = {spec: pond("compare", "mmmf4k/ring16", spec, *small, "--budget", "3s")["ratio"] for spec in specs}
     best = min(ratios, key=lambda spec: ratios[spec])
-    final = pond("compare", best, winner, "--budget", "2min")
-    print(f"its winner: {winner}\nthe exhaustive sweep's: {best}, at {ratios[best]:.3f} of the default")
-    print(f"the first over the second, on fresh runs: {final['ratio']:.3f} ({final['low']:.3f} to {final['high']:.3f})")
+    final = pond("compare", best, spec_of(tuned["best"]["knobs"]), *small)
+    print(f"  the exhaustive sweep's: {best}, at {ratios[best]:.3f} of the default")
+    print(f"  the first over the second, on fresh runs: {final['ratio']:.3f} ({final['low']:.3f} to {final['high']:.3f})")
 
 
 def main() -> None:

@@ -94,8 +94,8 @@ std::string describe(const lineage::Node& node) {
   if (node.placeholder) parts.emplace_back("(placeholder)");
   if (node.dead_end) parts.emplace_back("(dead end)");
   for (const auto& tag : node.tags) parts.push_back("@" + tag);
-  parts.push_back(shortened(node.message, 100));
   std::erase(parts, "");
+  if (!node.message.empty()) parts.push_back((parts.empty() ? "" : "· ") + shortened(node.message, 100));
   return join(parts, " ");
 }
 

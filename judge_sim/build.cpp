@@ -74,7 +74,8 @@ std::vector<std::string> Builder::with_profile_flags(std::vector<std::string> ar
 Compiled Builder::compile(const Source& source, const std::vector<std::string>& stage) const {
   auto arguments = with_profile_flags(source.profile.languages.at(source.language));
   arguments.insert(arguments.end(), stage.begin(), stage.end());
-  arguments.insert(arguments.end(), {"-g1", "-x", is_c(source) ? "c" : "c++", "source"});
+  // In DWARF 5, addr2line 2.40 misses the file that a #line names.
+  arguments.insert(arguments.end(), {"-gdwarf-4", "-g1", "-x", is_c(source) ? "c" : "c++", "source"});
   // The inputs are readable so that messages can quote their lines.
   return toolchain_.run({arguments, source.located_text + "\n", source.inputs});
 }

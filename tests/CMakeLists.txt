@@ -17,3 +17,4 @@ foreach(source ${sources})
     set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "test cases: +0 \\|")
   endif()
 endforeach()
+set_tests_properties(solutions/variants solutions/files PROPERTIES COST 100)  # the longest start first

@@ -81,14 +81,13 @@ Html row_html(const lineage::Node& node, const Detail& detail) {
   const auto change = online ? node.remote_change : node.change;
   Html result = html("{}{}", online ? "online " : "", time ? format_time(time) : "");
   if (verdict != "Accepted") result = verdict_html(verdict);
-  return html(R"(<a class="row" href="#n{0}"><b>@{0}</b><span class="what">{1}{2}{3}</span><span>{4}</span>)"
-              R"(<span class="change {5}">{6}</span></a>)"
+  return html(R"(<a class="row" href="#n{0}"><b>@{0}</b><span class="what">{1}{2}</span><span>{3}</span>)"
+              R"(<span class="change {4}">{5}</span></a>)"
               "\n",
               node.id,
               detail.rival ? html(R"(<i class="rival">{}</i> )", node.author.empty() ? "rival" : node.author)
                            : Html(),
-              node.dead_end ? html(R"(<i class="bad">dead end</i> )") : Html(), describe(node), result,
-              change < 0 ? "good" : "dim", format_change(change));
+              describe(node), result, change < 0 ? "good" : "dim", format_change(change));
 }
 
 const TimedNode* fastest_of(const std::vector<TimedNode>& times) {

@@ -60,6 +60,6 @@ std::optional<fs::path> shared_file(const fs::path& name);
 // Checks that `text` holds `part`, and shows the text if not.
 #define CHECK_CONTAINS(text, part)                                                 \
   do {                                                                             \
-    const std::string& whole_text{text};                                           \
+    const auto whole_text = std::string(text);                                     \
     CHECK_MESSAGE(whole_text.find(part) != std::string::npos, "in: ", whole_text); \
   } while (false)
