@@ -1,8 +1,10 @@
 #include "judge_sim/sandbox.hpp"
 
 #include <fcntl.h>
+#include <linux/filter.h>
 #include <linux/landlock.h>
 #include <seccomp.h>
+#include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -13,6 +15,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <memory>
+#include <span>
 
 #include "support/fd.hpp"
 
@@ -80,11 +83,13 @@ class Filter {
       error_ = seccomp_rule_add(context_.get(), action, number, sizeof...(conditions), conditions...);
   }
 
-  bool load() {
-    if (error_ == 0) error_ = seccomp_load(context_.get());
+  // Returns the number of instructions; 0, with errno set, on failure.
+  size_t compile(std::span<sock_filter> code) {
+    const Fd file(memfd_create("filter", MFD_CLOEXEC));
+    if (error_ == 0) error_ = file ? seccomp_export_bpf(context_.get(), file.get()) : -errno;
     errno = -error_;
-    static_cast<void>(context_.release());  // NOLINT(bugprone-unused-return-value): exec frees it
-    return error_ == 0;
+    return error_ != 0 ? 0
+                       : std::max(0L, pread(file.get(), code.data(), code.size_bytes(), 0)) / sizeof code[0];
   }
 
  private:
@@ -166,14 +171,21 @@ bool Sandbox::enter(const char* program) const {
   if (calls != Calls::any) prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
   // Older sanitizers collide with newer kernels' random addresses. A container may refuse this, at that risk.
   if (calls == Calls::instrumented) personality(ADDR_NO_RANDOMIZE);
-  // Built before the limit on memory, which pond's own mappings may already pass.
-  Filter filter(calls == Calls::solution ? SCMP_ACT_TRAP : SCMP_ACT_ERRNO(EPERM));
-  if (calls != Calls::any) add_rules(filter, calls, program);
+  // Nothing may be allocated after the limit on memory, which pond's own mappings may already pass.
+  sock_filter code[BPF_MAXINSNS];
+  sock_fprog compiled{0, code};
+  if (calls != Calls::any) {
+    Filter filter(calls == Calls::solution ? SCMP_ACT_TRAP : SCMP_ACT_ERRNO(EPERM));
+    add_rules(filter, calls, program);
+    compiled.len = filter.compile(code);
+    if (compiled.len == 0) return false;
+  }
   for (const auto& [resource, value] :
        {std::pair(RLIMIT_CPU, cpu_seconds), std::pair(RLIMIT_STACK, stack),
         std::pair(RLIMIT_FSIZE, file_size), std::pair(RLIMIT_AS, address_space)})
     if (value > 0 && !set_limit(resource, value)) return false;
-  return set_limit(RLIMIT_CORE, 0) && (calls == Calls::any || filter.load());
+  return set_limit(RLIMIT_CORE, 0) &&
+         (calls == Calls::any || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &compiled) == 0);
 }
 
 std::vector<fs::path> toolchain_folders(const fs::path& prefix) {
