@@ -171,6 +171,8 @@ bool Sandbox::enter(const char* program) const {
   if (calls != Calls::any) prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
   // Older sanitizers collide with newer kernels' random addresses. A container may refuse this, at that risk.
   if (calls == Calls::instrumented) personality(ADDR_NO_RANDOMIZE);
+  // valgrind raises a soft limit on descriptors, and would believe the filter that it had succeeded.
+  if (calls == Calls::instrumented && !set_limit(RLIMIT_NOFILE, 1024)) return false;
   // Nothing may be allocated after the limit on memory, which pond's own mappings may already pass.
   sock_filter code[BPF_MAXINSNS];
   sock_fprog compiled{0, code};
