@@ -40,12 +40,15 @@ struct Cursor {
   size_t at = 0;
   bool spliced = false;
 
+  size_t next_place() const {
+    return at < source.size() && source[at] == '\\' ? past_splices(source, at) : at;
+  }
   int peek() const {
-    const size_t next = past_splices(source, at);
+    const size_t next = next_place();
     return next < source.size() ? static_cast<unsigned char>(source[next]) : end_of_source;
   }
   int take() {
-    const size_t next = past_splices(source, at);
+    const size_t next = next_place();
     if (next == source.size()) return end_of_source;
     spliced |= next != at;
     at = next + 1;
@@ -60,8 +63,9 @@ struct Cursor {
   }
   bool at_line_end() const { return peek() == end_of_source || is_line_end(peek()); }
   void take_word() {
-    while (is_letter(peek()) || is_digit(peek()) || take("\\u") || take("\\U"))
-      if (is_letter(peek()) || is_digit(peek())) take();
+    do {
+      for (int c = peek(); is_letter(c) || is_digit(c); c = peek()) take();
+    } while (take("\\u") || take("\\U"));
   }
 };
 
@@ -74,7 +78,7 @@ class Scanner {
     int line = 1;
     while (true) {
       const bool spaced = skip_space() || (!tokens_.empty() && tokens_.back().is_comment());
-      const size_t begin = in_.at = past_splices(in_.source, in_.at);
+      const size_t begin = in_.at = in_.next_place();
       if (begin == in_.source.size()) return std::move(tokens_);
       line += count_line_ends(in_.source.substr(counted_to, begin - counted_to));
       counted_to = begin;
@@ -94,7 +98,7 @@ class Scanner {
 
   bool skip_space() {
     const size_t before = in_.at;
-    while (is_blank(in_.peek()) || is_line_end(in_.peek())) {
+    for (int c = in_.peek(); is_blank(c) || is_line_end(c); c = in_.peek()) {
       if (!is_line_end(in_.take())) continue;
       on_line_ = 0;
       in_directive_ = wants_header_ = false;
@@ -122,10 +126,12 @@ class Scanner {
     if (wants_header_ && (first == '<' || first == '"') && take_header_name()) return header_name;
     if (first == '"' || first == '\'') return take_quoted();
     if (is_letter(first)) return take_word_or_literal();
-    Cursor ahead = in_;
-    if (is_digit(first) || (ahead.take(".") && is_digit(ahead.peek()))) return take_number();
-    if (ahead = in_; ahead.take("\\u") || ahead.take("\\U")) return take_word_or_literal();
-    return take_punctuator();
+    Cursor rest = in_;
+    rest.take();
+    const int second = rest.peek();
+    if (is_digit(first) || (first == '.' && is_digit(second))) return take_number();
+    if (first == '\\' && (second == 'u' || second == 'U')) return take_word_or_literal();
+    return take_punctuator(first, second);
   }
 
   bool take_comment() {
@@ -153,8 +159,9 @@ class Scanner {
 
   Token::Kind take_word_or_literal() {
     Cursor prefix = in_;
-    for (const std::string_view encoding : {"u8", "u", "U", "L"})
-      if (prefix.take(encoding)) break;
+    if (const int first = in_.peek(); first == 'u' || first == 'U' || first == 'L') {
+      if (prefix.take() == 'u') prefix.take("8");
+    }
     if (prefix.peek() == '"' || prefix.peek() == '\'') {
       in_ = prefix;
       return take_quoted();
@@ -205,15 +212,15 @@ class Scanner {
   }
 
   // The longest that fits. A stray byte counts as one too.
-  Token::Kind take_punctuator() {
-    constexpr std::string_view compounds[] = {"%:%:", "<<=", ">>=", "<=>", "->*", "...", "::", "->", "++",
-                                              "--",   "<<",  ">>",  "<=",  ">=",  "==",  "!=", "&&", "||",
-                                              "+=",   "-=",  "*=",  "/=",  "%=",  "&=",  "|=", "^=", "##",
-                                              ".*",   "<:",  ":>",  "<%",  "%>",  "%:"};
-    const int first = in_.peek();
+  Token::Kind take_punctuator(int first, int second) {
+    static constexpr std::string_view compounds[] = {
+        "%:%:", "<<=", ">>=", "<=>", "->*", "...", "::", "->", "++", "--", "<<",
+        ">>",   "<=",  ">=",  "==",  "!=",  "&&",  "||", "+=", "-=", "*=", "/=",
+        "%=",   "&=",  "|=",  "^=",  "##",  ".*",  "<:", ":>", "<%", "%>", "%:"};
+    const bool ends_here = is_blank(second) || is_line_end(second) || is_letter(second) || is_digit(second);
     Cursor ahead = in_;
     const bool opens_template = ahead.take("<::") && ahead.peek() != ':' && ahead.peek() != '>';
-    if (!opens_template)
+    if (!ends_here && !opens_template)
       for (const std::string_view compound : compounds)
         if (compound[0] == first && in_.take(compound)) return punctuator;
     in_.take();
