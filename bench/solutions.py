@@ -144,7 +144,7 @@ def main() -> None:
         parser.error(f"neither a file nor a bundled problem: {', '.join(unknown)}")
     # One thread, and no page faults once the first call has grown the heap.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(1 << 40))
-    os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")  # AVX2, as on the judge
+    os.environ.update(OPENBLAS_CORETYPE="Haswell", ATEN_CPU_CAPABILITY="avx2")  # as on the judge
     with scratch_workspace():
         for rival in rivals:
             rival_table(rival, options.budget)
