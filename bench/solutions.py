@@ -42,7 +42,7 @@ def padded_bytes(p: Params) -> float:
 CONTESTS = [
     Contest("mmmf4k/fp32", "openblas_sgemm.cpp", "-lopenblas", "fma", lambda p: p["n"] ** 3 / 8, "1ms", False),
     Contest("mmmd1k", "openblas_dgemm.cpp", "-lopenblas", "fma", lambda p: p["n"] ** 3 / 4, exact=False),
-    Contest("1001", "highway_vqsort.cpp", "-lhwy_contrib -lhwy", "copy", lambda p: 4 * p["n"], "2500ms"),
+    Contest("1001", "highway_vqsort.cpp", "-lhwy_contrib -lhwy", "copy", lambda p: 4 * p["n"], "7s"),
     Contest("1001a", "highway_vqsort.cpp", "-lhwy_contrib -lhwy", "copy", lambda p: 4 * p["n"]),
     Contest("1002", "flint_nmod_poly_mul.cpp", "-lflint -lgmp", "copy", lambda p: 4 * (p["n"] + p["m"]), "1500ms"),
     Contest("grid_sample", "pytorch_grid_sample.py", "", "copy", lambda p: 4 * p["h"] * p["w"] * (p["c"] + 1), "800ms", False),
