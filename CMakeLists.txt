@@ -58,7 +58,8 @@ pond_library(model USES pond_support PRIVATE tomlplusplus::tomlplusplus)
 pond_library(generator USES pond_model)
 pond_library(judge_sim USES pond_model PRIVATE PkgConfig::seccomp Threads::Threads)
 pond_library(lineage USES pond_model PRIVATE SQLiteCpp SQLite::SQLite3)
-pond_library(remote USES pond_model PRIVATE CURL::libcurl LibXml2::LibXml2)
+pond_library(remote USES pond_model PRIVATE LibXml2::LibXml2 ${CMAKE_DL_LIBS})
+target_include_directories(pond_remote SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})  # loaded on first use
 set(pond_libraries pond_generator pond_judge_sim pond_lineage pond_remote pond_model)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -90,8 +91,8 @@ set(CPACK_PACKAGE_DESCRIPTION "Generates, judges, compares and records C++ submi
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# pond compiles solutions, and the references of the matrix products link OpenBLAS.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, libopenblas-dev")
+# pond compiles solutions, and the references of the matrix products link OpenBLAS. libcurl is not linked.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, libopenblas-dev, libcurl4 (>= 7.80)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, llvm, valgrind")
 include(CPack)
 
