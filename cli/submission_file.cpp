@@ -105,10 +105,10 @@ Outcome deliver_file(const Workspace& workspace, const Source& source, const std
     log::info("wrote {}: {} characters", output, characters_in(bytes));
   }
   const auto to_text = [output](const std::string& file) { return output.empty() ? file : ""; };
-  return present(bytes, to_text, [output, knobs = knob_values(source)](const std::string& file) {
+  return present(bytes, to_text, [output, source](const std::string& file) {
     return Json::object({{"file", output.empty() ? Json() : Json(output)},
                          {"characters", characters_in(file)},
-                         {"knobs", knobs},
+                         {"knobs", knob_values(source)},
                          {"source", file}});
   });
 }

@@ -22,6 +22,7 @@ class KnobFinder {
   explicit KnobFinder(std::string_view text) : text_(text), tokens_(scan(text)) {}
 
   std::vector<Knob> run() {
+    code_.reserve(tokens_.size());
     std::ranges::copy_if(tokens_, std::back_inserter(code_),
                          [](const Token& token) { return !token.is_comment() && !token.in_directive; });
     for (size_t i = 0; i + 2 < code_.size(); ++i)

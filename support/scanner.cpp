@@ -62,10 +62,15 @@ struct Cursor {
     return true;
   }
   bool at_line_end() const { return peek() == end_of_source || is_line_end(peek()); }
+  // The first loop is the quick one: it stops where a splice might start.
+  void take_while(auto wanted) {
+    while (at < source.size() && source[at] != '\\' && wanted(static_cast<unsigned char>(source[at]))) ++at;
+    while (peek() != end_of_source && wanted(peek())) take();
+  }
   void take_word() {
     do {
-      for (int c = peek(); is_letter(c) || is_digit(c); c = peek()) take();
-    } while (take("\\u") || take("\\U"));
+      take_while([](int c) { return is_letter(c) || is_digit(c); });
+    } while (peek() == '\\' && (take("\\u") || take("\\U")));
   }
 };
 
@@ -74,6 +79,7 @@ class Scanner {
   explicit Scanner(std::string_view source) : in_{source, source.size() - without_bom(source).size()} {}
 
   std::vector<Token> run() {
+    tokens_.reserve(in_.source.size() / 3);  // about what real code needs
     size_t counted_to = 0;
     int line = 1;
     while (true) {
@@ -136,7 +142,7 @@ class Scanner {
 
   bool take_comment() {
     if (in_.take("//")) {
-      while (!in_.at_line_end()) in_.take();
+      in_.take_while([](int c) { return !is_line_end(c); });
       return true;
     }
     if (!in_.take("/*")) return false;
