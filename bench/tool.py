@@ -127,7 +127,7 @@ def timed_tune(*options: str) -> Any:
     tuned = pond("tune", "mmmf4k/ring16", *options)
     statuses = [variant["status"] for variant in tuned["variants"]]
     counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
-    print(f"tune {' '.join(options)}: {len(statuses)} of {tuned['space']} variants ({counts}) in {time.perf_counter() - start:.0f} s")
+    print(f"tune {' '.join(options)}: {len(statuses)} of {tuned['space']:.0f} variants ({counts}) in {time.perf_counter() - start:.0f} s")
     print(f"  its winner: {spec_of(tuned['best']['knobs'])}", flush=True)
     return tuned
 

@@ -12,6 +12,7 @@
 #include "cli/source.hpp"
 #include "cli/tune/space.hpp"
 #include "judge_sim/machine.hpp"
+#include "judge_sim/race.hpp"
 #include "judge_sim/statistics.hpp"
 #include "model/notation.hpp"
 #include "support/hash.hpp"
@@ -26,7 +27,6 @@ constexpr size_t most_variants = 10'000;
 constexpr double screening_ends = 0.6;  // shares of the budget
 constexpr double screening_may_finish = 0.75;
 constexpr double race_ends = 0.85;
-constexpr double hopeless = 1.25;  // times the leader's time
 
 struct Contender {
   lineage::SweepVariant row;
@@ -75,7 +75,7 @@ class Tuner {
     if (choose_baseline()) {
       runner_ = plan_.make_runner(baseline_);
       screen();
-      if (const Contender* leader = race()) confirm(*leader);
+      if (const Contender* leader = find_leader()) confirm(*leader);
     }
     finish();
     return result_;
@@ -236,26 +236,29 @@ class Tuner {
     return pair_ns_ == 0 ? 1 : std::clamp<int64_t>(time_ns / pair_ns_, 1, most);
   }
 
-  // Returns the last one left, unless the baseline is ahead of all.
-  Contender* race() {
-    std::vector<Contender*> field;
-    field.reserve(contenders_.size());
-    for (auto& [knobs, contender] : contenders_) field.push_back(&contender);
-    for (int64_t most_pairs = 4; result_.lost.empty(); most_pairs = std::min<int64_t>(2 * most_pairs, 32)) {
-      std::erase_if(field, [](const Contender* contender) { return !contender->is_racing(); });
-      if (field.empty()) break;
-      std::ranges::sort(field, {}, [](const Contender* contender) { return *contender->row.ratio; });
-      const double cutoff = hopeless * *field.front()->row.ratio;
-      // A first time is a rough one, so a few always get a second.
-      const size_t keep = most_pairs == 4 ? std::max<size_t>(4, field.size() / 3) : (field.size() + 1) / 2;
-      while (field.size() > keep || (field.size() > 4 && field.back()->row.ratio > cutoff)) field.pop_back();
-      if (field.size() == 1 || time_until(race_ends) <= 0) return field.front();
+  const Contender* find_leader() {
+    std::vector<Contender*> racers;
+    std::vector<double> ratios;
+    for (auto& [knobs, contender] : contenders_) {
+      if (!contender.is_racing()) continue;
+      racers.push_back(&contender);
+      ratios.push_back(*contender.row.ratio);
+    }
+    const auto may_go_on = [&] { return result_.lost.empty() && time_until(race_ends) > 0; };
+    int64_t most_pairs = 4;
+    const auto leader = race(ratios, [&](const std::vector<size_t>& field) {
+      if (!may_go_on()) return false;
+      std::vector<Contender*> group(field.size());
+      std::ranges::transform(field, group.begin(), [&](size_t i) { return racers[i]; });
       const auto stages = static_cast<int64_t>(std::bit_width(field.size() - 1));
       const int64_t each_ns = time_until(race_ends) / stages / static_cast<int64_t>(field.size());
       const size_t pairs = pairs_within(each_ns, most_pairs);
-      measure(field, pairs, "race", 2 * stages * static_cast<int64_t>(field.size() * pairs) * pair_ns_);
-    }
-    return nullptr;
+      measure(group, pairs, "race", 2 * stages * static_cast<int64_t>(field.size() * pairs) * pair_ns_);
+      for (const size_t i : field) ratios[i] = racers[i]->row.ratio.value_or(INFINITY);
+      most_pairs = std::min<int64_t>(2 * most_pairs, 64);
+      return may_go_on();
+    });
+    return leader && result_.lost.empty() ? racers[*leader] : nullptr;
   }
 
   void confirm(const Contender& leader) {
