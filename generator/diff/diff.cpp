@@ -80,13 +80,22 @@ std::vector<Replacement> most_frequent_first(const Tally& tally) {
   return list;
 }
 
+using Symbol = std::pair<int, std::string>;  // a scope and a name
+
+std::set<Symbol> file_scope_names(const Statements& statements) {
+  std::set<Symbol> names;
+  for (const Statement& statement : statements)
+    for (const Word& word : statement.words)
+      if (word.scope == Word::file_scope) names.emplace(word.scope, word.text);
+  return names;
+}
+
 // Aligns the sources with their declared names blanked, and sees which name took whose place. That is a
-// rename if neither name ever keeps its place. The renames are then made in `a`, so what they do not explain
-// remains.
+// rename if neither name ever keeps its place, or is at file scope in both. The renames are then made in `a`,
+// so what they do not explain remains.
 std::vector<Replacement> apply_renames(Statements& a, const Statements& b) {
-  using Symbol = std::pair<int, std::string>;
   std::map<std::pair<Symbol, Symbol>, int> votes;
-  std::set<Symbol> taken[2];
+  std::set<Symbol> taken[] = {file_scope_names(b), file_scope_names(a)};
   for (const auto& [i, j] : align(keys_of(a, Names::blanked), keys_of(b, Names::blanked)))
     for (size_t k = 0; k < std::min(a[i].words.size(), b[j].words.size()); ++k) {
       const Word &from = a[i].words[k], &to = b[j].words[k];

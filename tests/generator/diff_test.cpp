@@ -61,6 +61,8 @@ TEST_CASE("a change is not mistaken for a rename") {
         std::pair("int x = f(1, SEEK_SET);", "int x = f(1, SEEK_END);"),
         std::pair("int x = 1; std::pair<int, int> p;", "int x = 1; std::pair<int, long> p;")})
     CHECK_MESSAGE(diff_summary(a, b) == "1 hunks", a);
+  CHECK(diff_sources("int size;", "int other; long size[2];").renames.empty());
+  CHECK(diff_sources("int other; long size[2];", "int size;").renames.empty());
 }
 
 TEST_CASE("other repeated substitutions are grouped, and count as code") {
