@@ -10,6 +10,7 @@ constexpr bool gathers = false;     // a gather for each channel, in place of ve
 constexpr bool window = false;      // first copy the pixels that a block reads into a small buffer
 constexpr int vectors_ahead = 4;    // with more, prefetch the pixels of the points this far on
 constexpr int rows_ahead = 5;       // with up to four channels, prefetch this far below a point; 0 for none
+constexpr bool fetch_early = true;  // and if the points scatter, their pixels while the taps are found
 }  // namespace knob
 static_assert(knob::block_rows > 0 && knob::block_columns > 0 && knob::block_columns % 8 == 0,
               "a row is whole vectors");
@@ -30,8 +31,7 @@ alignas(64) float window[window_floats + batch];
 template <int Channels>
 void sample(const Image image, int vectors, int first_channel) {
   const int last_safe = image.size - image.down - image.right - first_channel - batch;
-  const int* first = block_offsets[0];
-  const bool scattered = std::abs(first[1] - first[0]) + std::abs(first[3] - first[2]) > 16L * image.pitch;
+  const bool scattered = Image::scatters(block_taps[0]);
   for (int v = 0; v < vectors; ++v) {
     const Taps& taps = block_taps[v];
     const int *offsets = block_offsets[v],
@@ -47,6 +47,8 @@ void sample(const Image image, int vectors, int first_channel) {
         put(k, gather_channel(image, taps, all, first_channel + k));
     } else if constexpr (Channels == 0) {
       sample_batch(image, taps, offsets, ahead, first_channel, put);
+    } else if constexpr (Channels == 1) {
+      put(0, sample_pairs(image, taps, offsets));
     } else {
       sample_runs<Channels>(image, taps, offsets, put);
     }
@@ -79,17 +81,28 @@ Image through_window(const Sampling& s, const Image& image, int vectors) {
           static_cast<int>(pitch)};
 }
 
-void sample_block(const Sampling& s, const Image& whole, const float* grid, float* y, long height,
-                  long width) {
+// Returns the number of vectors. A test for prefetching inside the loop would slow down smooth grids.
+template <bool Prefetch>
+int find_taps(const Sampling& s, const Image& image, const float* grid, long height, long width) {
   const Axis across(s, s.w), down(s, s.h);
   int vectors = 0;
   for (long i = 0; i < height; ++i) {
     for (long j = 0; j < width; j += 8) {
       const float* points = grid + 2 * (i * s.wo + j);
-      block_taps[vectors++] = taps_at(points, width - j, across, down);
+      const Taps& taps = block_taps[vectors++] = taps_at(points, width - j, across, down);
+      if (Prefetch) image.prefetch(taps);
       avx2::prefetch<1>(points + 2 * knob::block_columns);
     }
   }
+  return vectors;
+}
+
+void sample_block(const Sampling& s, const Image& whole, const float* grid, float* y, long height,
+                  long width) {
+  // If the block before scattered, this one is likely to.
+  const bool scattered = knob::fetch_early && s.c <= 4 && Image::scatters(block_taps[0]);
+  const int vectors = scattered ? find_taps<true>(s, whole, grid, height, width)
+                                : find_taps<false>(s, whole, grid, height, width);
   const Image image = through_window(s, whole, vectors);
   for (int v = 0; v < vectors; ++v) avx2::store(block_offsets[v], __m256i(image.offsets(block_taps[v])));
   for (int first = 0; first < s.c; first += batch) {

@@ -1,4 +1,4 @@
-// Three ways from the taps of eight points to a vector of results for each channel.
+// Four ways from the taps of eight points to a vector of results for each channel.
 #pragma once
 
 #include "taps.hpp"
@@ -20,6 +20,19 @@ struct Image {
         down(s.h > 1 ? pitch : 0) {}
 
   INLINE Ints offsets(const Taps& taps) const { return origin + taps.y.first * pitch + taps.x.first * c; }
+
+  // Whether neighbouring points read rows that are far apart.
+  static INLINE bool scatters(const Taps& taps) {
+    const Ints row = taps.y.first;
+    return std::abs(row[1] - row[0]) + std::abs(row[3] - row[2]) > 16;
+  }
+
+  INLINE void prefetch(const Taps& taps) const {
+    Ints at = offsets(taps);
+    asm("" : "+m"(at));  // a load takes no shuffle port
+    UNROLLED for (int p = 0; p < 8; ++p) avx2::prefetch<1>(data + at[p]),
+        avx2::prefetch<1>(data + down + at[p]);
+  }
 };
 
 constexpr int batch = 16;  // channels at a time: a cache line of each pixel
@@ -35,6 +48,25 @@ INLINE __m256 gather_channel(const Image& image, const Taps& taps, Ints offsets,
   };
   return blend(taps.y, blend(taps.x, at(0), at(image.right)),
                blend(taps.x, at(image.down), at(image.down + image.right)));
+}
+
+// With one channel, a point reads just two floats of each row: a wider load would often wait for a second
+// line.
+INLINE __m256 sample_pairs(const Image& image, const Taps& taps, const int* offsets) {
+  const auto along = [&](const float* row) {
+    const auto pair = [&](int p) {
+      double both;
+      std::memcpy(&both, row + offsets[p], sizeof both);
+      return __m256(_mm256_set1_pd(both));
+    };
+    const auto pairs = [&](int p) {
+      return _mm256_blend_ps(_mm256_blend_ps(pair(p), pair(p + 1), 0x0C),
+                             _mm256_blend_ps(pair(p + 4), pair(p + 5), 0xC0), 0xF0);
+    };
+    const __m256 even = pairs(0), odd = pairs(2);
+    return blend(taps.x, _mm256_shuffle_ps(even, odd, 0x88), _mm256_shuffle_ps(even, odd, 0xDD));
+  };
+  return blend(taps.y, along(image.data), along(image.data + image.down));
 }
 
 // With up to four channels, two adjacent pixels are a run of up to eight floats. The two rows are blended
