@@ -4,8 +4,8 @@
 #include "common/stream.hpp"
 
 namespace knob {
-constexpr int tile_rows = 256;     // the length of a run in b
-constexpr int tile_columns = 256;  // the length of a run in a
+constexpr int tile_rows = 128;     // the length of a run in b
+constexpr int tile_columns = 512;  // the length of a run in a
 constexpr int rows_ahead = 8;      // by which prefetching leads; 0 for none
 }  // namespace knob
 static_assert(knob::tile_rows > 0 && knob::tile_rows % 32 == 0, "a run is whole pairs of lines");
@@ -42,6 +42,17 @@ void fill_buffer(const float* tile, long lda, int height, int width, const float
     for (int j = 0; j < width; ++j) buffer[j][i] = tile[i * lda + j];
 }
 
+// The lines at the ends of a run that is not aligned cannot be streamed, so they are read in good time.
+void empty_buffer(float* tile, long ldb, int height, int width) {
+  const long ahead = width < 16 ? knob::tile_rows : 2 * ldb;
+  for (int j = 0; j < width; ++j) {
+    const float* later = tile + (j + 8) * ldb;
+    if (j + 8 < width && std::uintptr_t(later) % 64 != 0)
+      __builtin_prefetch(later), __builtin_prefetch(later + height);
+    avx2::stream_copy(tile + j * ldb, buffer[j], height, ahead);
+  }
+}
+
 }  // namespace
 
 void transpose(int rows, int columns, const float* a, int lda, float* b, int ldb) {
@@ -50,8 +61,7 @@ void transpose(int rows, int columns, const float* a, int lda, float* b, int ldb
       const int height = std::min<long>(knob::tile_rows, rows - top),
                 width = std::min<long>(knob::tile_columns, columns - left);
       fill_buffer(a + top * lda + left, lda, height, width, a + (rows - 1L) * lda + columns);
-      const long ahead = width < 16 ? knob::tile_rows : 2L * ldb;
-      for (int j = 0; j < width; ++j) avx2::stream_copy(b + (left + j) * ldb + top, buffer[j], height, ahead);
+      empty_buffer(b + left * ldb + top, ldb, height, width);
     }
   }
   _mm_sfence();
