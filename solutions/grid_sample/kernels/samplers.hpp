@@ -69,7 +69,7 @@ INLINE __m256 sample_pairs(const Image& image, const Taps& taps, const int* offs
   return blend(taps.y, along(image.data), along(image.data + image.down));
 }
 
-// With up to four channels, two adjacent pixels are a run of up to eight floats. The two rows are blended
+// With two to four channels, two adjacent pixels are a run of up to eight floats. The two rows are blended
 // four floats at a time, for point p in the low half of a vector and point p + 4 in the high half.
 template <int Channels, class Put>
 INLINE void sample_runs(const Image& image, const Taps& taps, const int* offsets, Put put) {
