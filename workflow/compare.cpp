@@ -48,7 +48,7 @@ Objective Measuring::objective_for(const Source& source) const {
 ComparedSources compare_sources(const Workspace& workspace, const Source& a, const Source& b,
                                 const Measuring& measuring) {
   require_one_problem(a, b);
-  for (const Source* source : {&a, &b}) check_recordable(workspace, *source, {});
+  check_store(workspace);
   Job job = job_for(workspace, Task::compare, a);
   job.add(b);
   job.compare_plan = {measuring.objective_for(a), measuring.as_linked,
@@ -66,8 +66,8 @@ ComparedSources compare_sources(const Workspace& workspace, const Source& a, con
   if (const auto advice = budget_advice(compared)) compared.warnings.push_back(*advice);
   for (const auto& warning : compared.warnings) log::warning("{}", warning);
 
-  const Setting setting = setting_of(workspace, b, done.machine, done.compiler);
   auto store = write_store(workspace);
+  const Setting setting = setting_of(workspace, store, b, done.machine, done.compiler);
   store.write([&] {
     result.nodes = {node_of(workspace, store, a), node_of(workspace, store, b)};
     lineage::add_comparison(

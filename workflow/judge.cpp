@@ -26,12 +26,11 @@ Judged judge_source(const Workspace& workspace, const Source& source, const Judg
   parents.reserve(request.parents.size());
   for (const auto& spec : request.parents)
     parents.push_back(resolve_source(workspace, spec, {.include_folders = request.source.include_folders}));
-  check_recordable(workspace, source, parents);
 
   Job job = job_for(workspace, Task::judge, source);
   job.stage.sanitize = request.sanitize;
   job.judge_plan = {request.seeds.value_or(1), request.seeds ? request.runs.value_or(1) : request.runs,
-                    request.fail_fast, last_failed_cases(workspace, source)};
+                    request.fail_fast, recall_before_judging(workspace, source, parents)};
   JobResult done = runner_on(workspace, request.venue, std::nullopt, on_case)->run_one(job);
   JudgeResult& result = done.judged;
   if (result.verdict != Verdict::compile_error)

@@ -27,9 +27,9 @@ std::optional<std::string> present_problem_of(const Workspace& workspace, lineag
 
 }  // namespace
 
-CurrentBest current_best(const Workspace& workspace, const std::optional<Problem>& problem,
-                         const Profile& profile, const SourceOptions& options) {
-  auto store = read_store(workspace);
+CurrentBest current_best(const Workspace& workspace, lineage::Store& store,
+                         const std::optional<Problem>& problem, const Profile& profile,
+                         const SourceOptions& options) {
   const auto last = last_judged_node(store);
   if (!last) throw InputError("there is no @best yet; `pond judge` or `pond try` a source first");
   const std::string name =
@@ -60,8 +60,7 @@ CurrentBest current_best(const Workspace& workspace, const std::optional<Problem
   throw InputError("{} has no @best: no node is accepted in its current setting", name);
 }
 
-std::optional<std::string> last_problem(const Workspace& workspace) {
-  auto store = read_store(workspace);
+std::optional<std::string> last_problem(const Workspace& workspace, lineage::Store& store) {
   return present_problem_of(workspace, store, last_judged_node(store));
 }
 
@@ -72,8 +71,10 @@ std::optional<std::string> last_problem_of(const Workspace& workspace, const fs:
   return present_problem_of(workspace, store, last_judged_node(store, kernel));
 }
 
-std::vector<std::string> last_failed_cases(const Workspace& workspace, const Source& source) {
+std::vector<std::string> recall_before_judging(const Workspace& workspace, const Source& source,
+                                               const std::vector<Source>& parents) {
   auto store = read_store(workspace);
+  refuse_cycles(workspace, store, source, parents);
   return lineage::last_failed_cases(store, stored_name(workspace, store, source.problem.value()),
                                     kernel_name(workspace, source.kernel));
 }

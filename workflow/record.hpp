@@ -16,6 +16,9 @@ namespace pond {
 lineage::Store read_store(const Workspace& workspace);
 lineage::Store write_store(const Workspace& workspace);
 
+// Throws for a store that cannot be used. Call it before the work whose result is to be recorded.
+void check_store(const Workspace& workspace);
+
 // What the store calls a kernel file, given its canonical path. A bundled kernel keeps its name, and so its
 // history, when it is copied into the workspace.
 std::string kernel_name(const Workspace& workspace, const fs::path& kernel);
@@ -43,7 +46,7 @@ struct StoredSource {
 };
 
 // `name` is @ID, @TAG or JUDGE:ID, without knobs. An unknown one, or a placeholder, is an InputError.
-StoredSource load_stored_source(const Workspace& workspace, std::string_view name);
+StoredSource load_stored_source(const Workspace& workspace, lineage::Store& store, std::string_view name);
 
 // The source's node, if it has one.
 std::optional<lineage::NodeId> find_node(const Workspace& workspace, lineage::Store& store,
@@ -64,9 +67,9 @@ lineage::NodeId node_of(const Workspace& workspace, const Source& source,
 // The same, inside Store::write.
 lineage::NodeId node_of(const Workspace& workspace, lineage::Store& store, const Source& source);
 
-// Throws what record_run would throw for a store that cannot be used or parents that make a cycle.
-// Call it before the work whose result is to be recorded.
-void check_recordable(const Workspace& workspace, const Source& source, const std::vector<Source>& parents);
+// Throws what record_run would throw for parents that make a cycle.
+void refuse_cycles(const Workspace& workspace, lineage::Store& store, const Source& source,
+                   const std::vector<Source>& parents);
 
 struct Recorded {
   lineage::NodeId node = 0;

@@ -49,8 +49,7 @@ std::optional<Problem> problem_around(const Workspace& workspace, const fs::path
   return std::nullopt;
 }
 
-void take_stored(const Workspace& workspace, const std::string& name, Source& source) {
-  const StoredSource stored = load_stored_source(workspace, name);
+void take_stored(const Workspace& workspace, const StoredSource& stored, Source& source) {
   static_cast<SourceText&>(source) = generator::single_file(stored.text, source.label);
   source.numbered_text = generator::single_file(stored.text, "source").numbered_text;
   if (!stored.line_map.empty())
@@ -93,13 +92,14 @@ std::vector<fs::path> named_include_folders(const Workspace& workspace, const So
 }
 
 // "@12", for "@best". The source gets the problem and the language of that setting.
-std::string name_of_best(const Workspace& workspace, const SourceOptions& options, Source& source) {
+std::string name_of_best(const Workspace& workspace, lineage::Store& store, const SourceOptions& options,
+                         Source& source) {
   if (!source.problem)
-    if (const auto last = last_problem(workspace)) source.problem = workspace.find_problem(*last);
+    if (const auto last = last_problem(workspace, store)) source.problem = workspace.find_problem(*last);
   const Profile profile = workspace.choose_profile(options.profile, source.problem);
   std::optional<Problem> as_judged = source.problem;  // whose checker may include a header from -I
   if (as_judged) add_include_folders(*as_judged, named_include_folders(workspace, options));
-  const CurrentBest best = current_best(workspace, as_judged, profile, options);
+  const CurrentBest best = current_best(workspace, store, as_judged, profile, options);
   if (best.profile == profile.name) source.language = best.language;
   return node_name(best.node);
 }
@@ -162,12 +162,17 @@ Source resolve_source(const Workspace& workspace, const std::string& spec, const
   Source source;
   if (!options.problem.empty()) source.problem = workspace.find_problem(options.problem);
   std::string problem_origin = source.problem ? "-p" : name;
-  if (names_best(workspace, name)) name = name_of_best(workspace, options, source);
+  std::optional<StoredSource> stored;
+  if (names_stored_source(name)) {
+    auto store = read_store(workspace);
+    if (names_best(store, name)) name = name_of_best(workspace, store, options, source);
+    stored = load_stored_source(workspace, store, name);
+  }
   const bool is_on_stdin = name == "-";
   if (is_on_stdin) name = stdin_label;
   source.label = knobs.empty() ? name : fmt::format("{}:{}", name, to_string(knobs));
-  if (names_stored_source(name)) {
-    take_stored(workspace, name, source);
+  if (stored) {
+    take_stored(workspace, *stored, source);
   } else if (names_file(workspace, name)) {
     source.kernel = name;
     if (!source.problem) source.problem = problem_around(workspace, fs::weakly_canonical(fs::absolute(name)));

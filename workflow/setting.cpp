@@ -136,10 +136,9 @@ std::string setting_flags(const Profile& profile, const std::string& language) {
   return join(flags, " ");
 }
 
-Setting setting_of(const Workspace& workspace, const Source& source, const std::string& machine,
-                   const std::string& compiler) {
+Setting setting_of(const Workspace& workspace, lineage::Store& store, const Source& source,
+                   const std::string& machine, const std::string& compiler) {
   const Problem& problem = problem_of(source);
-  auto store = read_store(workspace);
   return {.problem = stored_name(workspace, store, problem),
           .tests = tests_digest(workspace, problem),
           .machine = machine,

@@ -21,7 +21,7 @@ std::string setting_flags(const Profile& profile, const std::string& language);
 
 // The source must have a problem. Conditions that were applied to it count, so a run of one case, or under
 // another limit, is in a setting of its own.
-Setting setting_of(const Workspace& workspace, const Source& source, const std::string& machine,
-                   const std::string& compiler);
+Setting setting_of(const Workspace& workspace, lineage::Store& store, const Source& source,
+                   const std::string& machine, const std::string& compiler);
 
 }  // namespace pond

@@ -33,8 +33,8 @@ struct NoisyHistory : RecordedWork {
   }
 
   void compare(lineage::NodeId a, lineage::NodeId b, const Ratio& ratio, const char* machine = "here") const {
-    const Setting setting = setting_of(workspace, source("int a;"), machine, "");
     auto store = write_store(workspace);
+    const Setting setting = setting_of(workspace, store, source("int a;"), machine, "");
     add_comparison(store, {.a = a, .b = b, .setting = setting, .ratio = ratio, .cases = {{"big", ratio}}});
   }
 

@@ -67,8 +67,8 @@ TEST_CASE("a file keeps its last problem and the cases that failed there") {
   work.record(work.source("int a;", work.on("b/tests")), failed);
   const Source edited = work.source("int b;", {});
   CHECK(edited.problem.value().folder == work.workspace.root() / "b/tests");
-  CHECK(join(last_failed_cases(work.workspace, edited), " ") == "2");
-  CHECK(last_failed_cases(work.workspace, work.source("int b;")).empty());
+  CHECK(join(recall_before_judging(work.workspace, edited), " ") == "2");
+  CHECK(recall_before_judging(work.workspace, work.source("int b;")).empty());
 
   work.record("int a;", 1);  // an older node, and a later run
   CHECK(work.source("int b;", {}).problem.value().folder == work.workspace.root() / "a/tests");

@@ -71,7 +71,7 @@ class Dispatching {
 
   // What can be wrong with the problem shows in the first steps, before the budget is spent.
   Dispatched run() {
-    check_recordable(workspace_, field_.entrants()[0].source, {});
+    check_store(workspace_);
     result_.measures = problem_.shape.empty() ? file_.signature().integer_arguments : problem_.shape;
     const Source printer =
         file_.assemble({parts_for(field_.entrants())[0]}, std::string(shape_printer_preface),

@@ -141,8 +141,8 @@ Tuned tune_source(const Workspace& workspace, const TuneRequest& request) {
   const auto runner = runner_on(workspace, venue, plan.budget_ns);
   JobLab lab(workspace, *runner, start, comparing);
   const lineage::NodeId start_node = node_of(workspace, start);
-  Setting setting = setting_of(workspace, start, lab.machine(), lab.compiler());
   auto store = write_store(workspace);
+  Setting setting = setting_of(workspace, store, start, lab.machine(), lab.compiler());
   Tuned tuned{start.label, plan.sweep, comparing.objective};
   tuned.id = lineage::open_sweep(store, sweep_key(start, plan.sweep, setting, comparing, venue.on_slurm),
                                  start_node, setting, comparing.objective);
