@@ -112,6 +112,14 @@ void evict_beyond_limit() {
   }
 }
 
+// Looking over thousands of entries takes longer than a link does. So it is done once for each 256th of the
+// limit that is added, on average: an entry's name serves as its lot.
+bool draws_eviction(const fs::path& entry) {
+  const int64_t between_evictions = cache_limit() / 256 + 1;
+  const size_t lot = std::hash<std::string>()(entry.filename());
+  return static_cast<int64_t>(lot % between_evictions) < bytes_in(entry);
+}
+
 std::optional<CacheEntry> open_entry(const fs::path& folder) {
   Fd lock = lock_folder(folder, LOCK_SH);
   if (!lock) return std::nullopt;
@@ -143,7 +151,7 @@ std::optional<CacheEntry> find_or_make(const fs::path& folder,
     if (auto theirs = open_entry(folder)) return theirs;  // another process made it meanwhile
     throw_errno("add to the cache in " + cache_folder().string());
   }
-  evict_beyond_limit();
+  if (draws_eviction(folder)) evict_beyond_limit();
   return CacheEntry{folder, std::move(lock)};
 }
 

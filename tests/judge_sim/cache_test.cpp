@@ -62,4 +62,13 @@ TEST_CASE("the cache keeps to its limit, but not by evicting what is in use") {
   CHECK(entries_of(cache_folder()) == std::vector<fs::path>{cache_folder() / "d", held.folder});
 }
 
+TEST_CASE("the cache stays near its limit when entries are too small for each to make room") {
+  constexpr int entry_bytes = 10'000, entries_that_fit = 500;
+  PrivateCache cache;
+  setenv("POND_CACHE_LIMIT", (std::to_string(entries_that_fit * entry_bytes) + "B").c_str(), 1);
+  for (int i = 0; i < entries_that_fit + 100; ++i) cache.fetch(std::to_string(i));
+  CHECK(entries_of(cache_folder()).size() <= entries_that_fit + 10);
+  CHECK(entries_of(cache_folder()).size() >= entries_that_fit - 10);
+}
+
 }  // namespace pond
