@@ -60,28 +60,26 @@ std::optional<std::string> busy_core(const Execution& run, const RunPlan& plan) 
   const bool judged_by_time = plan.mode == protocol::Mode::timed && run.ended_well();
   if (!judged_by_time || run.time_ns <= limit || run.time_ns > with_benefit_of_doubt(limit))
     return std::nullopt;
-  if (!is_disturbed(run.lost_ns, run.time_ns)) {
-    if (!is_machine_crowded()) return std::nullopt;
-    return fmt::format(
-        "the solution took {} against a limit of {}, while other work crowded the machine; try again on a "
-        "quieter one",
-        format_time(run.time_ns), format_time(limit));
-  }
+  const bool lost_core = is_disturbed(run.lost_ns, run.time_ns);
+  if (!lost_core && !is_machine_crowded()) return std::nullopt;
   return fmt::format(
-      "the solution took {} against a limit of {}, while other work took its core for another {}; try again "
-      "on a quieter machine",
-      format_time(run.time_ns), format_time(limit), format_time(run.lost_ns));
+      "the solution took {} against a limit of {}, while other work {}; try again on a quieter machine",
+      format_time(run.time_ns), format_time(limit),
+      lost_core ? "took its core for another " + format_time(run.lost_ns) : "crowded the other cores");
 }
 
 }  // namespace
 
 bool is_machine_crowded() {
+  return is_crowded(kernel_setting("/proc/loadavg"), sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+bool is_crowded(std::string_view load, long cores) {
   constexpr size_t runnable_field = 3;  // as in "9/123"
-  const std::string load = kernel_setting("/proc/loadavg");
   const auto fields = words_of(load);
   if (fields.size() <= runnable_field) return false;
   const long runnable = parse_number<long>(split(fields[runnable_field], '/')[0]).value_or(0);
-  return runnable > 3 * sysconf(_SC_NPROCESSORS_ONLN);
+  return runnable > 3 * cores;
 }
 
 std::optional<Trouble> find_trouble(const Execution& run, const Program& program, const RunPlan& plan) {

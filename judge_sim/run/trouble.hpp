@@ -23,5 +23,6 @@ inline int64_t with_benefit_of_doubt(int64_t limit_ns) { return limit_ns + limit
 // Far more tasks want to run than there are cores. That slows a run which keeps its core too, since cores
 // share caches, and two may be threads of one.
 bool is_machine_crowded();
+bool is_crowded(std::string_view load, long cores);  // by the text of /proc/loadavg
 
 }  // namespace pond
