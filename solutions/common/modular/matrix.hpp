@@ -88,19 +88,18 @@ class MatrixProduct {
                 [&](Residue* place, int column) { store(place, centre(load(values + column))); });
   }
 
-  static void add(const Residue* x, const Residue* y, Residue* total, std::size_t area) {
-    for (std::size_t i = 0; i < area; i += 16) {
-      UNROLLED for (std::size_t j = 0; j < 16; j += 8)
-          store(total + i + j, centre(load(x + i + j) + load(y + i + j)));
+  // Sets z to x + Sign·y. Each array has a pointer of its own, since a shared index would cost issue slots.
+  template <int Sign>
+  __attribute__((noinline)) static void combine(const Residue* x, const Residue* y, Residue* z,
+                                                std::size_t area) {
+    constexpr int step = 64;
+    for (const Residue* end = x + area; x != end; x += step, y += step, z += step) {
+      asm("" : "+r"(x), "+r"(y), "+r"(z));
+      UNROLLED for (int i = 0; i < step; i += 8)
+          store(z + i, centre(load(x + i) + Residue(Sign) * load(y + i)));
     }
   }
-
-  static void subtract(const Residue* x, const Residue* y, Residue* difference, std::size_t area) {
-    for (std::size_t i = 0; i < area; i += 16) {
-      UNROLLED for (std::size_t j = 0; j < 16; j += 8)
-          store(difference + i + j, centre(load(x + i + j) - load(y + i + j)));
-    }
-  }
+  static constexpr auto add = combine<1>, subtract = combine<-1>;
 
   static INLINE Words sum(Words x, Words y) { return lower<2 * p>(x + y); }  // of entries of C
 

@@ -8,8 +8,11 @@
 #include "common/modular/field.hpp"
 
 namespace knob {
-constexpr int tile_unroll = 8;  // steps of a tile for each pass of its loop
-}
+constexpr int tile_unroll = 16;     // steps of a tile for each pass of its loop
+constexpr int memory_operands = 2;  // of the four vectors of a step, those that each row loads anew
+}  // namespace knob
+static_assert(knob::memory_operands >= 0 && knob::memory_operands <= 3,
+              "the fourth would span two cache lines");
 static_assert(16 % knob::tile_unroll == 0, "a pass must divide half a leaf");
 
 namespace modular {
@@ -25,39 +28,93 @@ INLINE Words centre(Words x) {
   return x - Words(_mm256_permutevar_ps(__m256(excess), __m256i(x >> 29)));
 }
 
-// Sums of 64 bits for four rows of eight columns.
+// Sums of 64 bits for two whole rows of a quadrant.
 struct Tile {
-  static constexpr int rows = 4;
-  Products sums[rows];
+  static constexpr int rows = 2, vectors = half_leaf / 8;
+  Products sums[rows][vectors];
+};
 
-  INLINE void assign(const Tile& other) {
-    UNROLLED for (int r = 0; r < rows; ++r) {
-      sums[r].even = other.sums[r].even;
-      sums[r].odd = other.sums[r].odd;
+// By vectors, so that a tile can live in registers.
+INLINE void copy(const Tile& from, Tile& to) {
+  UNROLLED for (int r = 0; r < Tile::rows; ++r) {
+    UNROLLED for (int v = 0; v < Tile::vectors; ++v) {
+      to.sums[r][v].even = from.sums[r][v].even;
+      to.sums[r][v].odd = from.sums[r][v].odd;
     }
   }
+}
 
-  // Adds the product of four rows and eight columns of two quadrants.
-  INLINE void add_product(const Residue* a, const Residue* b) {
-    const Residue* const end = a + half_leaf;
+struct alignas(avx2::line_bytes) Quadrant {
+  Tile tiles[half_leaf / Tile::rows];
+};
+
+// The greatest sum is 2^63, one too many. Starting from -p makes room and changes no residue.
+constexpr Products no_products = {Sums{} - p, Sums{} - p};
+constexpr Tile first_tile = {{{no_products, no_products}, {no_products, no_products}}};
+
+// A load that is part of a multiplication takes no issue slot of its own, but each row repeats it. Compilers
+// would load once.
+INLINE Sums product_from_memory(const Residue* from, Words factor) {
+  Sums product;
+  asm("vpmuldq %2, %1, %0" : "=x"(product) : "x"(factor), "m"(*reinterpret_cast<const __m256i_u*>(from)));
+  return product;
+}
+
+// One step: the tile gains a column of a times a row of b.
+INLINE void add_step(Tile& tile, const Residue* a, const Residue* b) {
+  Operand row_of_b[Tile::vectors];
+  UNROLLED for (int v = 0; v < Tile::vectors; ++v) row_of_b[v] = load_operand(b + 8 * v);
+  UNROLLED for (int r = 0; r < Tile::rows; ++r) {
+    const Words factor = splat(a[r * leaf_side]);
+    UNROLLED for (int v = 0; v < Tile::vectors; ++v) {
+      Products terms = row_of_b[v] * factor;
+      if (v < knob::memory_operands) terms.even = product_from_memory(b + 8 * v, factor);
+      if (Tile::vectors + v < knob::memory_operands) terms.odd = product_from_memory(b + 8 * v + 1, factor);
+      accumulate(tile.sums[r][v], terms);
+    }
+  }
+}
+
+// total = start + a·b, for quadrants a and b. Without a start, it is a·b.
+// All seven products share this code, since seven copies would not fit the cache of decoded instructions.
+__attribute__((noinline)) inline void add_product(const Quadrant* start, const Residue* a, const Residue* b,
+                                                  Quadrant& total) {
+  const Tile* from = start ? start->tiles : &first_tile;
+  const std::ptrdiff_t from_step = start ? 1 : 0;
 #pragma GCC unroll 1
-    for (; a != end; a += knob::tile_unroll, b += knob::tile_unroll * leaf_side) {
-      asm("" : "+r"(a), "+r"(b));  // or the compiler keeps an address for every load
-      UNROLLED for (int k = 0; k < knob::tile_unroll; ++k) {
-        const Operand row_of_b = load_operand(b + k * leaf_side);
-        UNROLLED for (int r = 0; r < rows; ++r) accumulate(sums[r], row_of_b * splat(a[r * leaf_side + k]));
+  for (Tile& to : total.tiles) {
+    asm("" : "+r"(a), "+r"(b));  // or the compiler keeps an address for every load
+    Tile tile;
+    copy(*from, tile);
+#pragma GCC unroll 1
+    for (int first = 0; first < half_leaf; first += knob::tile_unroll) {
+      UNROLLED for (int k = first; k < first + knob::tile_unroll; ++k)
+          add_step(tile, a + k, b + k * leaf_side);
+    }
+    copy(tile, to);
+    from += from_step;
+    a += Tile::rows * leaf_side;
+  }
+}
+
+// Reduces `sums_at(tile, row, vector)` into a quadrant of c.
+template <bool Add, class SumsAt>
+INLINE void finish(Residue* c, SumsAt sums_at) {
+#pragma GCC unroll 1
+  for (int tile = 0; tile < half_leaf / Tile::rows; ++tile) {
+    UNROLLED for (int r = 0; r < Tile::rows; ++r, c += leaf_side) {
+      UNROLLED for (int v = 0; v < Tile::vectors; ++v) {
+        const Words sum = lift<2 * p>(reduce_any(sums_at(tile, r, v)));
+        store(c + 8 * v, Add ? lower<2 * p>(sum + load(c + 8 * v)) : sum);
       }
     }
   }
+}
 
-  template <bool Add>
-  INLINE void finish(Residue* c) const {
-    UNROLLED for (int r = 0; r < rows; ++r, c += leaf_side) {
-      const Words sum = lift<2 * p>(reduce_any(sums[r]));
-      store(c, Add ? lower<2 * p>(sum + load(c)) : sum);
-    }
-  }
-};
+template <bool Add>
+__attribute__((noinline)) void finish(Residue* c, const Quadrant& sums) {
+  finish<Add>(c, [&](int tile, int r, int v) { return sums.tiles[tile].sums[r][v]; });
+}
 
 // c = a·b / 2^32, or with `Add` c plus that, in [0, 2p) and with swapped lanes. In Winograd's form of
 // Strassen most products are added to one earlier result, so they simply continue its sums.
@@ -81,37 +138,23 @@ __attribute__((noinline)) void multiply_leaf(const Residue* a, const Residue* b,
       store(t + q22 + i, load(b + q21 + i) - t2);
     }
   }
-  for (int top = 0; top < q21; top += Tile::rows * leaf_side) {
-#pragma GCC unroll 1
-    for (int left = 0; left < half_leaf; left += 8) {
-      Residue* corner = c + top + left;
-      Tile tile, shared, bottom;
-      // The greatest sum is 2^63, one too many. Starting from -p makes room and changes no residue.
-      // NOLINTNEXTLINE(modernize-loop-convert): by row, as all loops over a tile are
-      UNROLLED for (int r = 0; r < Tile::rows; ++r) tile.sums[r] = {Sums{} - p, Sums{} - p};
-      tile.add_product(a + q11 + top, b + q11 + left);
-      shared.assign(tile);
-      tile.add_product(a + q12 + top, b + q21 + left);
-      tile.finish<Add>(corner + q11);
 
-      tile.assign(shared);
-      tile.add_product(s + q12 + top, t + q12 + left);
-      shared.assign(tile);
-      tile.add_product(s + q21 + top, t + q21 + left);
-      bottom.assign(tile);
-      tile.add_product(a + q22 + top, t + q22 + left);
-      tile.finish<Add>(corner + q21);
+  Quadrant shared, bottom, sums;
+  add_product(nullptr, a + q11, b + q11, shared);
+  add_product(&shared, a + q12, b + q21, sums);
+  finish<Add>(c + q11, sums);
 
-      tile.assign(shared);
-      tile.add_product(s + q11 + top, t + q11 + left);
-      UNROLLED for (int r = 0; r < Tile::rows; ++r) {
-        bottom.sums[r] = bottom.sums[r] + tile.sums[r] - shared.sums[r];
-      }
-      bottom.finish<Add>(corner + q22);
-      tile.add_product(s + q22 + top, b + q22 + left);
-      tile.finish<Add>(corner + q12);
-    }
-  }
+  add_product(&shared, s + q12, t + q12, shared);
+  add_product(&shared, s + q21, t + q21, bottom);
+  add_product(&bottom, a + q22, t + q22, sums);
+  finish<Add>(c + q21, sums);
+
+  add_product(&shared, s + q11, t + q11, sums);
+  finish<Add>(c + q22, [&](int tile, int r, int v) {
+    return bottom.tiles[tile].sums[r][v] + sums.tiles[tile].sums[r][v] - shared.tiles[tile].sums[r][v];
+  });
+  add_product(&sums, s + q22, b + q22, sums);
+  finish<Add>(c + q12, sums);
 }
 
 }  // namespace modular
