@@ -1,5 +1,6 @@
 // dx is written once, row by row, from the rows of g that pad2d fills from it. A wide row is a copy, to which
-// the margins are added. A narrow one is a sum of a few permutations, worked out once for all rows.
+// the margins are added. A narrow one is a sum of a few permutations, worked out once for all rows; or, if
+// the margins are constants and add nothing, just a few vectors.
 #include <vector>
 
 #include "common/stream.hpp"
@@ -128,6 +129,21 @@ class NarrowRows {
   std::vector<std::vector<Term>> chunks_;
 };
 
+// For constant margins on all sides. It oversteps its rows as NarrowRows does.
+void crop_planes(const Padding& padding, long planes, const float* g, float* dx) {
+  const long width = padding.w, columns = padding.columns(), g_plane_size = padding.rows() * columns;
+  for (long plane = 0; plane < planes; ++plane) {
+    const float* from = g + plane * g_plane_size + padding.top * columns + padding.left;
+    for (long row = 0; row < padding.h; ++row, from += columns, dx += width) {
+      for (long j = 0; j < width; j += lanes) {
+        avx2::prefetch<1>(from + j + knob::read_ahead);
+        avx2::prefetch<1>(dx + j + knob::read_ahead);
+        avx2::store_anywhere(dx + j, __m256i(avx2::load_floats(from + j)));
+      }
+    }
+  }
+}
+
 template <class Rows>
 void fold_planes(const Padding& padding, long first_plane, long end_plane, const float* g, float* dx) {
   if (first_plane == end_plane) return;
@@ -151,7 +167,11 @@ void pad2d_grad(int planes, int h, int w, int top, int bottom, int left, int rig
   const long smaller_plane = std::max(std::min(padding.h * w, padding.rows() * padding.columns()), 1L);
   const long last_planes = (lanes + smaller_plane - 1) / smaller_plane;
   const long narrow_planes = w <= knob::narrow_limit ? std::max(planes - last_planes, 0L) : 0;
-  fold_planes<NarrowRows>(padding, 0, narrow_planes, g, dx);
+  if (mode == constant && std::min({top, bottom, left, right}) >= 0) {
+    crop_planes(padding, narrow_planes, g, dx);
+  } else {
+    fold_planes<NarrowRows>(padding, 0, narrow_planes, g, dx);
+  }
   fold_planes<WideRows>(padding, narrow_planes, planes, g, dx);
   _mm_sfence();
 }
