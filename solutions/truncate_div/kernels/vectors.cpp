@@ -4,7 +4,7 @@
 
 namespace knob {
 constexpr bool multiply_by_scalar = true;  // in place of dividing by an integer scalar
-constexpr int read_ahead = 512;            // elements by which prefetching leads
+constexpr int read_ahead = 256;            // elements by which prefetching leads; it goes all the way to L1
 }  // namespace knob
 
 namespace {
@@ -77,9 +77,9 @@ void divide_lines(long count, const void* dividends, const void* divisors, void*
 
   divide_each(a, b, !IsScalar, y, 0, head);
   for (long line = head; line < end; line += line_elements) {
-    avx2::prefetch<1>(a + line + knob::read_ahead);
-    if (!IsScalar) avx2::prefetch<1>(b + line + knob::read_ahead);
-    if (!knob::bypass_cache) avx2::prefetch<1>(y + line + knob::read_ahead);
+    __builtin_prefetch(a + line + knob::read_ahead);
+    if (!IsScalar) __builtin_prefetch(b + line + knob::read_ahead);
+    if (!knob::bypass_cache) __builtin_prefetch(y + line + knob::read_ahead);
     UNROLLED for (long i = line; i < line + line_elements; i += lanes) {
       const __m256i result = divide(load_lanes(a + i), IsScalar ? scalar : load_lanes(b + i));
       if (knob::bypass_cache) _mm256_stream_si256(reinterpret_cast<__m256i*>(y + i), result);
