@@ -18,4 +18,6 @@ foreach(source ${sources})
     set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "test cases: +0 \\|")
   endif()
 endforeach()
-set_tests_properties(solutions/variants solutions/files PROPERTIES COST 100)  # the longest start first
+# The longest test starts first. Those that compile the same variants follow it, and find them in the cache.
+set_tests_properties(solutions/variants PROPERTIES COST 100)
+set_tests_properties(solutions/files solutions/mmmf4k e2e/asm_lint PROPERTIES COST 50 DEPENDS solutions/variants)
