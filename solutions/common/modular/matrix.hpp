@@ -9,7 +9,7 @@
 #include "common/modular/matrix_leaf.hpp"
 
 namespace knob {
-constexpr int strassen_levels = 5;  // at most, above the one within a leaf
+constexpr int strassen_levels = 5;  // at most
 }
 
 namespace modular {
@@ -25,8 +25,16 @@ class MatrixProduct {
         memory_(a_.area(levels_) + b_.area(levels_) + c_.area(levels_) + 4 * temporary_area(levels_)) {}
 
   // A row has residues below p, starts a multiple of 32 bytes, and is padded with zeros to whole vectors.
-  void set_row_of_a(int row, const Residue* values, int count) { set_row(a(), a_, row, values, count); }
-  void set_row_of_b(int row, const Residue* values, int count) { set_row(b(), b_, row, values, count); }
+  void set_row_of_a(int row, const Residue* values, int count) {
+    for_vectors(a(), a_, row, count,
+                [&](Residue* place, int column) { store(place, centre(load(values + column))); });
+  }
+
+  void set_row_of_b(int row, const Residue* values, int count) {
+    for_vectors(b(), b_, row, count, [&](Residue* place, int column) {
+      store_paired(place, row % 2 == 1, centre(load(values + column)));
+    });
+  }
 
   void multiply() { multiply(levels_, a(), b(), c(), c() + c_.area(levels_)); }
 
@@ -81,11 +89,6 @@ class MatrixProduct {
         for (int i = 0; i < leaf_side && column < count; i += 8, column += 8) visit(place + i, column);
       }
     }
-  }
-
-  static void set_row(Residue* matrix, Grid grid, int row, const Residue* values, int count) {
-    for_vectors(matrix, grid, row, count,
-                [&](Residue* place, int column) { store(place, centre(load(values + column))); });
   }
 
   // Sets z to x + Sign·y. Each array has a pointer of its own, since a shared index would cost issue slots.
