@@ -40,6 +40,7 @@ class Command {
   virtual ~Command() = default;
   virtual void declare(Options& options) = 0;
   virtual Outcome run(Workspace& workspace) = 0;
+  virtual bool prints_an_object_a_line() const { return false; }  // and so must the error that ends it
 
   bool wants_json = false;  // for a command that prints while it runs
 };

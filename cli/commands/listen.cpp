@@ -46,6 +46,8 @@ class ListenCommand : public Command {
     for (;;) sleep_for(std::chrono::seconds(1));
   }
 
+  bool prints_an_object_a_line() const override { return true; }
+
  private:
   std::optional<int64_t> port_;
 };

@@ -30,6 +30,8 @@ class WatchCommand : public Command {
     watch(workspace, judging, {work, [&](const std::exception& error) { show(outcome_of(error)); }});
   }
 
+  bool prints_an_object_a_line() const override { return true; }
+
  private:
   void show(const Outcome& outcome) const {
     print((wants_json ? outcome.json().dump(-1) : outcome.text()) + "\n");

@@ -28,6 +28,8 @@ class Watching {
     return Json::parse(line).value().strict();
   }
 
+  void interrupt() const { kill(child_->pid(), SIGINT); }
+
  private:
   Pipe lines_;
   std::optional<Child> child_;
@@ -58,6 +60,15 @@ TEST_CASE("watch cancels a run that a newer save has outdated") {
   sleep(2);  // any moment of its compilation or its run will do
   adding.write("a.cpp", Adding::program(""));
   CHECK(watching.next()["verdict"].text() == "Accepted");
+}
+
+TEST_CASE("the error that ends watch takes one line, as its other objects do") {
+  const Adding adding;
+  adding.write("a.cpp", Adding::program(""));
+  const Watching watching(adding, {"a.cpp", "-p", "add"});
+  CHECK(watching.next()["verdict"].text() == "Accepted");
+  watching.interrupt();
+  CHECK(watching.next()["exit_code"].integer() == 130);
 }
 
 }  // namespace
