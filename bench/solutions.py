@@ -113,7 +113,7 @@ def peer_rows(contest: Contest, rounds: int) -> None:
         row(
             f"`{contest.source}` {case['name']}",
             f"{statistics.median(times[0]):.4g} ms",
-            contest.peer.split(".")[0].replace("_", " ", 1),
+            "NumPy or PyTorch" if contest.peer.startswith("tensors_") else contest.peer.split(".")[0].replace("_", " ", 1),
             f"{statistics.median(times[1]):.4g} ms",
             f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
             f"{statistics.median(shares):.0%} of {contest.limit}",
