@@ -90,9 +90,13 @@ if(NOT POND_SANITIZE)
     target_compile_options(${target} PRIVATE -Og)
   endforeach()
 endif()
-# dtl 1.20 has a member that does not compile with clang 19, and that nothing uses.
-set_source_files_properties(generator/diff/align.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
-  "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
+# dtl 1.20 has a member that neither gcc 15 nor clang 19 compiles, and that nothing uses.
+set(unused_templates_unchecked -Wno-template-body)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(unused_templates_unchecked -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20)
+endif()
+set_source_files_properties(generator/diff/align.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "${unused_templates_unchecked}")
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS POND_VERSION="${PROJECT_VERSION}")
 
 add_executable(search_replay EXCLUDE_FROM_ALL bench/search/replay.cpp)
