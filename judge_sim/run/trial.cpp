@@ -35,6 +35,10 @@ Calls calls_for(const Program& program) {
   return program.profile_named ? Calls::imitated : Calls::noted;
 }
 
+std::string describe_overtime(int64_t time_ns, const Limits& limits) {
+  return fmt::format("it took {}, and the limit is {}", format_time(time_ns), format_time(limits.time_ns));
+}
+
 }  // namespace
 
 Trial::Trial(Program program, Fixture& fixture, const Limits& limits, Survey survey)
@@ -92,6 +96,16 @@ void Trial::keep_check(const Check& check) {
   result_.output_sha256 = check.output_sha256;
 }
 
+// A run may go on a little past the limit here. On a judge it would have no time left to fail in another way.
+void Trial::consider_lateness(const Execution& execution) {
+  if (!failed() || result_.verdict == Verdict::time_limit || execution.time_ns <= limits_.time_ns) return;
+  if (!execution.started || execution.dialogue || is_disturbed(execution.lost_ns, execution.time_ns)) return;
+  result_.verdict = Verdict::time_limit;
+  result_.time_ns = execution.time_ns;
+  result_.message =
+      fmt::format("{}; besides, {}", describe_overtime(execution.time_ns, limits_), result_.message);
+}
+
 // One run with JudgeDuck's calls in place of Linux's.
 std::optional<Failure> Trial::fail_on_judge_duck(const Limits& limits) {
   const RunPlan plan{.mode = Mode::checked, .limits = limits, .calls = Calls::imitated};
@@ -145,6 +159,7 @@ std::optional<Execution> Trial::run(RunPlan plan) {
     log_transcript(execution.dialogue->transcript);
     if (failed()) result_.context = end_of_transcript(execution.dialogue->transcript);
   }
+  if (plan.mode == Mode::timed && program_.is_process()) consider_lateness(execution);
   consider_judge_duck(execution, plan);
   return failure ? std::nullopt : std::optional(std::move(execution));
 }
@@ -209,8 +224,7 @@ CaseResult Trial::result() const {
     result.time_ns = std::llround(median({result.samples_ns.begin(), result.samples_ns.end()}));
   if (!failed() && result.time_ns > limits_.time_ns) {
     result.verdict = Verdict::time_limit;
-    result.message = fmt::format("it took {}, and the limit is {}", format_time(result.time_ns),
-                                 format_time(limits_.time_ns));
+    result.message = describe_overtime(*result.time_ns, limits_);
   }
   return result;
 }

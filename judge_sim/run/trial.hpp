@@ -60,6 +60,7 @@ class Trial {
   Execution execute_intact(const RunPlan& plan);
   void keep_facts(const Execution& execution);
   void keep_check(const Check& check);
+  void consider_lateness(const Execution& execution);
   void consider_judge_duck(const Execution& execution, const RunPlan& plan);
   std::optional<Failure> fail_on_judge_duck(const Limits& limits);
   void warn(const std::string& warning);

@@ -70,6 +70,15 @@ TEST_CASE("an ordinary process is timed on the wall clock, and held to its limit
                  "SIGSEGV (Segmentation fault) at solution.cpp:12");
 }
 
+TEST_CASE("an ordinary process that fails just after its time limit has exceeded that") {
+  const Arena arena;
+  for (const std::string fault : {"*(volatile int*)8 = 1;", "return 1;", "puts(\"wrong\");"}) {
+    const JudgeReply late = arena.judge_program(process_with("usleep(505000);" + fault),
+                                                {"--profile", "local", "--time-limit=500ms"});
+    CHECK_MESSAGE(late.verdict == "Time Limit Exceeded", fault);
+  }
+}
+
 TEST_CASE("an ordinary process runs once on each of many cases") {
   const Arena arena;
   arena.write("solution.cpp", process_with(""));
