@@ -139,6 +139,9 @@ class InfoReader {
       std::ranges::copy(verdicts_named(status), std::back_inserter(solution.allowed));
       solution.expected += fmt::format(", may {}", shown);
     }
+    // The repository's own tools limit no memory, so there a runaway always meets the time limit.
+    if (std::ranges::count(solution.allowed, Verdict::time_limit) > 0)
+      solution.allowed.push_back(Verdict::memory_limit);
     std::erase_if(problem_.solutions,
                   [&](const JurySolution& one) { return one.program == solution.program; });
     problem_.solutions.push_back(std::move(solution));

@@ -84,6 +84,17 @@ TEST_CASE("every test counts, under the checker as it was meant") {
   CHECK(chinese.reply.out.find("\uFFFD") == std::string::npos);
 }
 
+TEST_CASE("a Library Checker solution that may be too slow may run out of memory first") {
+  const SmallClone clone;
+  clone.write(clone.folder / "info.toml", read_file(clone / clone.folder / "info.toml") +
+                                              "[[solutions]]\nname = 'greedy.cpp'\nallow_tle = true\n");
+  clone.write(
+      clone.folder / "sol/greedy.cpp",
+      "#include <vector>\nint main() { for (std::vector<long> all;;) all.resize(2 * all.size() + 1); }\n");
+  const Reply reply = clone.pond({"verify", clone.folder, "--time-limit", "60s", "--json"});
+  CHECK_CONTAINS(verified_rows(reply.json()), "sol/greedy.cpp Memory Limit Exceeded true\n");
+}
+
 TEST_CASE("verify holds a zipped Kattis package's solutions to their folders") {
   const Playground playground;
   const fs::path folder = write_files(
