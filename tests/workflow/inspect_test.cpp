@@ -17,7 +17,7 @@ InspectRequest planted_pair(const Arena& arena, const std::string& profile) {
           .budget_ns = one_round_ns};
 }
 
-const LoopPair& hottest_pair_in(const PairInspection& inspected, const std::string& function) {
+const LoopPair& hottest_pair_in(const PairInspection& inspected, std::string_view function) {
   const auto found = std::ranges::find_if(inspected.pairs, [&](const LoopPair& pair) {
     return pair.sides[1] && short_function(pair.sides[1]->function()) == function;
   });
