@@ -89,14 +89,14 @@ std::optional<std::string> TomlReader::text(std::string_view key) {
 }
 
 std::optional<int64_t> TomlReader::integer(std::string_view key) {
-  return state_->read(key, "a whole number, not negative", [](const toml::node& node) {
+  return state_->read(key, "a whole number without quotes, 0 or more", [](const toml::node& node) {
     const auto value = node.value_exact<int64_t>();
     return value >= 0 ? value : std::nullopt;
   });
 }
 
 std::optional<double> TomlReader::number(std::string_view key) {
-  return state_->read(key, "a number, not negative", [](const toml::node& node) {
+  return state_->read(key, "a number without quotes, 0 or more", [](const toml::node& node) {
     const auto value = node.value<double>();
     return value >= 0 && std::isfinite(*value) ? value : std::nullopt;
   });

@@ -44,6 +44,7 @@ TEST_CASE("a broken problem.toml is refused with its line") {
       {"\ntitle = \n", "problem.toml:2: "},
       {"\n\ntime_limit = 2\n", "problem.toml:3: 'time_limit' must be a time with its unit"},
       {"seed = -1", "'seed' must be a whole number"},
+      {"seed = '1'", "without quotes"},
       {"driver = 'gone.cpp'", "there is no file 'gone.cpp'"},
       {"[variants.a]\n", "needs a kernel"},
       {"[[cases]]\nname = 'a'\n", "only with a driver"},
