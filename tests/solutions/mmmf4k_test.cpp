@@ -33,12 +33,12 @@ TEST_CASE("fp32 is right at any size" * doctest::skip(lacks_avx2())) {
 }
 
 TEST_CASE("every micro-kernel gives the same rounded product" * doctest::skip(lacks_avx2())) {
-  for (const char* name : {"n512", "n1024"}) {
+  for (const std::string name : {"n512", "n1024"}) {
     const Json expected = judge_case("ring16", name);
     REQUIRE(expected["verdict"].text() == "Accepted");
     CHECK(was_rounded(expected));
     // With the audit off, no repair can hide a fault of aggregation.
-    for (const char* variant :
+    for (const std::string variant :
          {"widening", "paired", "paired_wide", "aggregated", "aggregated:audit=false",
           "aggregated:audit=false,pair_block=64,pair_rows=2,pair_delay=2,pair_held=2"}) {
       INFO(variant, " on ", name);

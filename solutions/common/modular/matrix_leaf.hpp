@@ -52,13 +52,15 @@ struct Corrections {
   Products of_columns[row_vectors];
 };
 
+// In each half: the sum of the two lanes of `first`, and then that of `second`.
+INLINE __m256i sum_neighbours(Sums first, Sums second) {
+  return _mm256_add_epi64(_mm256_unpacklo_epi64(__m256i(first), __m256i(second)),
+                          _mm256_unpackhi_epi64(__m256i(first), __m256i(second)));
+}
+
 // Lane i is the sum of all lanes of x[i].
 INLINE Sums sum_across(const Sums* x) {
-  const auto neighbours = [](Sums first, Sums second) {
-    return Sums(_mm256_unpacklo_epi64(__m256i(first), __m256i(second))) +
-           Sums(_mm256_unpackhi_epi64(__m256i(first), __m256i(second)));
-  };
-  const auto low = __m256i(neighbours(x[0], x[1])), high = __m256i(neighbours(x[2], x[3]));
+  const __m256i low = sum_neighbours(x[0], x[1]), high = sum_neighbours(x[2], x[3]);
   return Sums(_mm256_blend_epi32(low, high, 0xF0)) + Sums(_mm256_permute2x128_si256(low, high, 0x21));
 }
 
