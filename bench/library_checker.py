@@ -15,7 +15,7 @@ PROBLEMS = ["convolution_mod", "matrix_product", "many_aplusb"]
 COMPILER = TOOLCHAINS / "gcc-15.2.0/bin/x86_64-conda-linux-gnu-g++"
 FLAGS = ["-O2", "-std=c++23", "-DEVAL", "-DONLINE_JUDGE", "-march=znver3"]
 SLOWEST_CASES = 3  # one run cannot tell which of them is the slowest
-TURNS = 11
+TURNS = 21
 ECHO = """#include <unistd.h>
 char buffer[1 << 16];
 int main() { for (long size; (size = read(0, buffer, sizeof buffer)) > 0;) if (write(1, buffer, size) < 0) return 1; }
