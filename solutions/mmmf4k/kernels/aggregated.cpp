@@ -1,9 +1,9 @@
 // Strassen modulo 2^16, with Pan's aggregation in place of the third level. The 49 plane products are done in
 // pairs, each for 1.16 times the multiplications of one product.
-#include "common/quantised/aggregated/pairs.hpp"
-#include "common/quantised/leaves.hpp"
-#include "common/quantised/product.hpp"
-#include "common/quantised/tile16.hpp"
+#include "mmmf4k/quantised/aggregated/pairs.hpp"
+#include "mmmf4k/quantised/leaves.hpp"
+#include "mmmf4k/quantised/product.hpp"
+#include "mmmf4k/quantised/tile16.hpp"
 
 namespace quantised::aggregated {
 

@@ -1,8 +1,8 @@
 // Strassen modulo 2^16. The identities hold in any ring, so sums may wrap freely: only the final value must
 // fit, and the audit repairs the rare row where one does not.
-#include "common/quantised/leaves.hpp"
-#include "common/quantised/product.hpp"
-#include "common/quantised/tile16.hpp"
+#include "mmmf4k/quantised/leaves.hpp"
+#include "mmmf4k/quantised/product.hpp"
+#include "mmmf4k/quantised/tile16.hpp"
 
 template <int N>
 using Products = quantised::Leaves<N, quantised::ChosenTile16>;

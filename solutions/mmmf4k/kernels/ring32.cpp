@@ -1,7 +1,7 @@
 // Strassen with 32-bit sums: the method of duck.ac's record entry, on the same driver as ring16.
-#include "common/quantised/leaves.hpp"
-#include "common/quantised/product.hpp"
-#include "common/quantised/tile32.hpp"
+#include "mmmf4k/quantised/leaves.hpp"
+#include "mmmf4k/quantised/product.hpp"
+#include "mmmf4k/quantised/tile32.hpp"
 
 namespace knob {
 constexpr bool paired = true;       // add two results in 16 bits before widening them

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "common/packed_product.hpp"
-#include "common/quantised/contract.hpp"
-#include "common/quantised/expand.hpp"
+#include "mmmf4k/quantised/contract.hpp"
+#include "mmmf4k/quantised/expand.hpp"
 
 namespace quantised {
 

@@ -3,7 +3,7 @@
 // 16 bits, which can overflow: five instructions.
 #pragma once
 
-#include "common/quantised/tile.hpp"
+#include "mmmf4k/quantised/tile.hpp"
 
 namespace quantised {
 

@@ -1,7 +1,7 @@
 // The square blocks that aggregation works on, and how they are packed from the planes.
 #pragma once
 
-#include "common/quantised/strassen.hpp"
+#include "mmmf4k/quantised/strassen.hpp"
 
 namespace knob {
 constexpr int pair_block = 32;  // side of a block; larger ones form fewer sums and need more corrections

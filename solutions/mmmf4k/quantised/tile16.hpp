@@ -2,7 +2,7 @@
 // lanes until vphaddw joins them at the end.
 #pragma once
 
-#include "common/quantised/tile.hpp"
+#include "mmmf4k/quantised/tile.hpp"
 
 namespace knob {
 constexpr int rows = 3;             // register tile height

@@ -1,7 +1,7 @@
 // The sum of a whole row or column of blocks. It outgrows a byte, so it is kept as two digits.
 #pragma once
 
-#include "common/quantised/aggregated/blocks.hpp"
+#include "mmmf4k/quantised/aggregated/blocks.hpp"
 
 namespace quantised::aggregated {
 

@@ -2,8 +2,8 @@
 // next one as it goes, so that their loads hide behind its arithmetic.
 #pragma once
 
-#include "common/quantised/aggregated/planes.hpp"
-#include "common/quantised/aggregated/wide_sum.hpp"
+#include "mmmf4k/quantised/aggregated/planes.hpp"
+#include "mmmf4k/quantised/aggregated/wide_sum.hpp"
 
 namespace knob {
 constexpr int pair_rows = 1;    // height of aggregation's register tile, which is 32 columns wide

@@ -6,8 +6,8 @@
 //     [outer rule][inner rule]  ->  [outer rule][inner quadrant]  ->  [inner quadrant][outer quadrant]
 #pragma once
 
-#include "common/quantised/audit.hpp"
-#include "common/quantised/strassen.hpp"
+#include "mmmf4k/quantised/audit.hpp"
+#include "mmmf4k/quantised/strassen.hpp"
 
 namespace quantised {
 

@@ -2,7 +2,7 @@
 // These checks notice when they do not. They are evidence, not proof.
 #pragma once
 
-#include "common/quantised/levels.hpp"
+#include "mmmf4k/quantised/levels.hpp"
 
 namespace knob {
 constexpr bool guard = true;  // leave inputs that do not suit rounding to the exact product

@@ -2,7 +2,7 @@
 // A·(B·w) modulo 2^32. All three products with a vector ride on passes that wait for memory anyway.
 #pragma once
 
-#include "common/quantised/levels.hpp"
+#include "mmmf4k/quantised/levels.hpp"
 
 namespace knob {
 constexpr bool audit = true;  // find and repair rows in which a value wrapped or saturated

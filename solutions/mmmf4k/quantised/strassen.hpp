@@ -1,8 +1,8 @@
 // Where the operands and products of the two outer levels live.
 #pragma once
 
-#include "common/quantised/levels.hpp"
 #include "common/strassen_rules.hpp"
+#include "mmmf4k/quantised/levels.hpp"
 
 namespace quantised {
 

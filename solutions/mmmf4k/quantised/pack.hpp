@@ -2,7 +2,7 @@
 // that the wait for memory hides behind its arithmetic.
 #pragma once
 
-#include "common/quantised/strassen.hpp"
+#include "mmmf4k/quantised/strassen.hpp"
 
 namespace quantised {
 

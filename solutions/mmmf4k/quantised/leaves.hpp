@@ -9,8 +9,8 @@
 //     +-----------------+     +----+-----+----+         +---------------+
 #pragma once
 
-#include "common/quantised/pack.hpp"
-#include "common/quantised/tile.hpp"
+#include "mmmf4k/quantised/pack.hpp"
+#include "mmmf4k/quantised/tile.hpp"
 
 namespace knob {
 constexpr int block_rows = 132;       // rows of A in L2; best a multiple of the tile's

@@ -10,9 +10,9 @@
 //     2.2  2.3 | 3.2  3.3
 #pragma once
 
-#include "common/quantised/audit.hpp"
-#include "common/quantised/guard.hpp"
-#include "common/quantised/strassen.hpp"
+#include "mmmf4k/quantised/audit.hpp"
+#include "mmmf4k/quantised/guard.hpp"
+#include "mmmf4k/quantised/strassen.hpp"
 
 namespace knob {
 constexpr int read_ahead = 2048;  // floats by which prefetching leads the first pass

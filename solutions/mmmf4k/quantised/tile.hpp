@@ -12,7 +12,7 @@
 // memory operands: each saves a register and an issue slot, and costs a load per row.
 #pragma once
 
-#include "common/quantised/strassen.hpp"
+#include "mmmf4k/quantised/strassen.hpp"
 
 // The kernels are assembly, because gcc spills when a loop needs all 16 registers. They use the assembler's
 // .altmacro mode, in which %(x) passes the value of x to a macro. In that mode & joins names, so they write

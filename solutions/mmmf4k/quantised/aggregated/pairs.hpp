@@ -17,7 +17,7 @@
 // the slab's 96 KB of C and Y stay in L2, and X and B stream from L3.
 #pragma once
 
-#include "common/quantised/aggregated/pipeline.hpp"
+#include "mmmf4k/quantised/aggregated/pipeline.hpp"
 
 namespace quantised::aggregated {
 

@@ -1,7 +1,7 @@
 // Which of the 49 plane products are aggregated with each other, and where they live.
 #pragma once
 
-#include "common/quantised/aggregated/blocks.hpp"
+#include "mmmf4k/quantised/aggregated/blocks.hpp"
 
 namespace quantised::aggregated {
 
