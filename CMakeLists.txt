@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pond VERSION 0.2.0 LANGUAGES C CXX)
+project(pond VERSION 0.3.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -76,8 +76,19 @@ pond_library(judge_sim USES pond_model PRIVATE PkgConfig::seccomp Threads::Threa
 pond_library(lineage USES pond_model PRIVATE SQLiteCpp SQLite::SQLite3)
 pond_library(remote USES pond_model PRIVATE CURL::libcurl PkgConfig::httplib LibXml2::LibXml2 OpenSSL::Crypto)
 pond_library(tune USES pond_model)
-pond_library(workflow USES pond_formats pond_generator pond_judge_sim pond_lineage pond_remote pond_tune
-             PRIVATE Threads::Threads)
+pond_library(inspect USES pond_judge_sim)
+pond_library(workspace USES pond_formats pond_generator pond_inspect pond_lineage)
+pond_library(history USES pond_workspace pond_remote)
+pond_library(runner USES pond_workspace PRIVATE Threads::Threads)
+pond_library(workflow USES pond_history pond_runner pond_tune PRIVATE Threads::Threads)
+
+# The store's SQL is compiled in, as string literals.
+foreach(script schema upgrade_to_2 upgrade_to_3)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lineage/${script}.sql)
+  file(READ lineage/${script}.sql sql)
+  file(CONFIGURE OUTPUT sql/${script}.inc CONTENT "R\"sql(@sql@)sql\"" @ONLY)
+endforeach()
+target_include_directories(pond_lineage PRIVATE ${PROJECT_BINARY_DIR}/sql)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(pond ${cli_sources})
@@ -86,7 +97,7 @@ pond_precompile(pond)
 
 # Nothing in these is hot, and they build in half the time.
 if(NOT POND_SANITIZE)
-  foreach(target pond pond_workflow pond_formats pond_lineage pond_remote)
+  foreach(target pond pond_workflow pond_history pond_runner pond_workspace pond_formats pond_lineage pond_remote)
     target_compile_options(${target} PRIVATE -Og)
   endforeach()
 endif()
@@ -115,7 +126,7 @@ install(DIRECTORY ${data_folders} DESTINATION share/pond PATTERN .* EXCLUDE)
 install(PROGRAMS scripts/install-judge-compiler DESTINATION share/pond/scripts)
 install(FILES completion/pond.bash DESTINATION share/bash-completion/completions RENAME pond)
 install(FILES completion/_pond DESTINATION share/zsh/vendor-completions)
-install(FILES README.md LICENSE DESTINATION share/doc/pond)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/pond)
 install(DIRECTORY docs DESTINATION share/doc/pond)
 
 set(CPACK_GENERATOR DEB)

@@ -9,13 +9,13 @@ INSERT INTO node (id, place, problem, file, text_key, token_key, kernel, knobs, 
          json_object('unroll', CAST(i % 16 AS TEXT)), 'me', 'try tile shape ' || i, i
   FROM n;
 INSERT INTO edge SELECT i, 0, max(1, (i - 1) / 10 * 10), 'edited' FROM n;
-INSERT INTO setting VALUES (1, 'mmmf4k', '', 'here', 'duck', 'g++', 'C++17', '', @nodes);
+INSERT INTO setting VALUES (1, 'mmmf4k', '', 'here', 'duck', 'g++', 'C++17', '', 'max', '', '', 0, @nodes);
 INSERT INTO run (id, node, setting, verdict, score, time_ns, memory_kb, official, seed, code_sha256, message)
   SELECT i, i, 1, iif(i % 97, 'Accepted', 'Wrong Answer'), 100, 500000000 - i * 1000 + i * 7919 % 1000000, 8, 1,
          1, hex(randomblob(32)), ''
   FROM n;
 INSERT INTO timing SELECT node, 1, time_ns, time_ns - 9000, time_ns + 9000, 1, id FROM run WHERE verdict = 'Accepted';
-INSERT INTO pooled_timing SELECT node, 'here', 'duck', time_ns, 8, 1 FROM timing;
+UPDATE run SET objective_ns = time_ns;
 INSERT INTO submission (node, judge, sid, file, author, verdict, time_ns)
   SELECT i, 'duck', i, i, 'me', 'Accepted', 600000000 - i * 1000 FROM n WHERE i % 50 = 0;
 

@@ -9,7 +9,7 @@
 
 #include "cli/options.hpp"
 #include "support/json.hpp"
-#include "workflow/workspace.hpp"
+#include "workspace/workspace.hpp"
 
 namespace pond {
 

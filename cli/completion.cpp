@@ -1,8 +1,8 @@
 #include "cli/completion.hpp"
 
 #include "formats/problem_folder.hpp"
+#include "history/nodes.hpp"
 #include "lineage/notes.hpp"
-#include "workflow/record.hpp"
 
 namespace pond {
 

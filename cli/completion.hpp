@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "workflow/workspace.hpp"
+#include "workspace/workspace.hpp"
 
 namespace pond {
 

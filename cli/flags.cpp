@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "history/resolve.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "workflow/compare.hpp"
-#include "workflow/conditions.hpp"
-#include "workflow/online.hpp"
-#include "workflow/resolve.hpp"
-#include "workflow/submission_file.hpp"
+#include "workflow/build/submission_file.hpp"
+#include "workflow/measure/compare.hpp"
+#include "workflow/online/online.hpp"
+#include "workspace/conditions.hpp"
 
 namespace pond {
 
@@ -43,7 +43,7 @@ void declare_flags(Options& options, Measuring& measuring, const char* budget_he
               });
   options.flag("--as-linked", measuring.as_linked,
                "Time the file as the judge would link it, in that one layout");
-  declare_flags(options, measuring.venue);
+  declare_flags(options, measuring.runner_choice);
 }
 
 void declare_flags(Options& options, FileOptions& file) {
@@ -58,20 +58,20 @@ void declare_flags(Options& options, SiteOptions& site) {
   options.time("--pause", site.pause_ns, "Between requests (250ms by default; less only on loopback)");
 }
 
-void declare_flags(Options& options, Venue& venue) {
+void declare_flags(Options& options, RunnerChoice& runner_choice) {
   options.add("--on", "HOST", "Measure on this machine, over ssh; it needs pond too",
-              [&venue](const std::string& text) {
+              [&runner_choice](const std::string& text) {
                 // An unset variable in a script must not turn into a measurement here.
                 if (text.empty()) throw InputError("--on takes a host's name, not an empty one");
-                venue.host = text;
+                runner_choice.host = text;
               });
   options.add("--runner", "WHERE", "local, or slurm to measure on a cluster (local)",
-              [&venue](const std::string& text) {
-                venue.on_slurm = lower(text) == "slurm";
-                if (!venue.on_slurm && lower(text) != "local")
+              [&runner_choice](const std::string& text) {
+                runner_choice.on_slurm = lower(text) == "slurm";
+                if (!runner_choice.on_slurm && lower(text) != "local")
                   throw_unknown("runner", text, {"local", "slurm"});
               });
-  options.time("--deadline", venue.deadline_ns,
+  options.time("--deadline", runner_choice.deadline_ns,
                "Cancel a Slurm job that gives no result for this long (twice the budget, and 30s)");
 }
 

@@ -10,7 +10,7 @@ struct FileOptions;
 struct Measuring;
 struct SiteOptions;
 struct SourceOptions;
-struct Venue;
+struct RunnerChoice;
 
 constexpr const char* source_help =
     "A file, PROBLEM, PROBLEM/VARIANT, @ID, @TAG or a submission such as duck:SID";
@@ -24,7 +24,7 @@ void declare_flags(Options& options, Measuring& measuring,
                    const char* budget_help = "Stop timing after this long (30s)");
 void declare_flags(Options& options, FileOptions& file);
 void declare_flags(Options& options, SiteOptions& site);
-void declare_flags(Options& options, Venue& venue);  // which Measuring's include
+void declare_flags(Options& options, RunnerChoice& runner_choice);  // which Measuring's include
 
 // -n and --all.
 class PageOptions {

@@ -9,7 +9,7 @@ void declare_flags(Options& options, JudgeRequest& request) {
   options.argument("SRC", request.spec, source_help);
   declare_flags(options, request.source);
   declare_flags(options, request.conditions);
-  options.integer("--runs", request.runs, 1, 10'000, "Timed runs of each case (usually 5)");
+  options.integer("--runs", request.runs, 1, 10'000, "Timed runs of each case (usually 5, and 1 for try)");
   options.repeated("--parent", "SRC", request.parents,
                    "What it descends from, in place of its kernel's last node");
   options.text("-m,--message", "TEXT", request.message, "What was changed");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "workflow/judge.hpp"
+#include "workflow/measure/judge.hpp"
 
 namespace pond {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "workflow/try.hpp"
+#include "workflow/measure/try.hpp"
 
 namespace pond {
 

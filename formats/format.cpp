@@ -48,4 +48,16 @@ std::vector<Verdict> all_failures() {
   return {wrong_answer, time_limit, memory_limit, output_limit, runtime_error};
 }
 
+// Each is defined by the file of its name.
+// NOLINTNEXTLINE(readability-redundant-declaration): a unity build has seen some of them
+extern const Format problem_toml, library_checker, polygon, kattis, hydro;
+std::vector<const Format*> known_formats() {
+  return {&problem_toml, &library_checker, &polygon, &kattis, &hydro};
+}
+
+bool describes_problem(const fs::path& folder) {
+  return std::ranges::any_of(known_formats(),
+                             [&](const Format* format) { return format->recognises(folder); });
+}
+
 }  // namespace pond

@@ -30,4 +30,10 @@ std::optional<int64_t> nanoseconds_in(double seconds);
 // Every verdict of a case but Accepted.
 std::vector<Verdict> all_failures();
 
+// The first that recognises a folder reads it.
+std::vector<const Format*> known_formats();
+
+// Whether a file in it describes a problem, as problem.toml and problem.xml do.
+bool describes_problem(const std::filesystem::path& folder);
+
 }  // namespace pond

@@ -76,7 +76,6 @@ class ConfigReader {
   }
 
   void read() {
-    problem_.fallback_profile = "local";
     if (const auto file = find_entry(problem_.folder, "problem.yaml"))
       problem_.title = YamlReader(*file).text("title").value_or("");
     refuse_unsupported();

@@ -67,7 +67,6 @@ class KattisReader {
   }
 
   void read() {
-    problem_.fallback_profile = "local";
     const YamlReader names = yaml_.has_map("name") ? yaml_.map("name") : YamlReader();
     if (!yaml_.has_map("name")) problem_.title = yaml_.text("name").value_or("");
     for (const auto& language : names.keys())

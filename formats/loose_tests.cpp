@@ -5,7 +5,6 @@
 #include <set>
 
 #include "formats/format.hpp"
-#include "formats/problem_folder.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"

@@ -96,7 +96,6 @@ class PackageReader {
       : problem_(problem), document_(parse_xml(problem.file)), root_{xmlDocGetRootElement(document_.get())} {}
 
   void read() {
-    problem_.fallback_profile = "local";
     for (const Element name : (root_ / "names").all("name"))
       if (problem_.title.empty() || lower(name.attribute("language")) == "english")
         problem_.title = name.attribute("value");

@@ -8,15 +8,6 @@
 
 namespace pond {
 
-// Each is defined by the file of its name. The first that recognises a folder reads it.
-// NOLINTNEXTLINE(readability-redundant-declaration): a unity build has seen some of them
-extern const Format problem_toml, library_checker, polygon, kattis, hydro;
-const Format* const formats[] = {&problem_toml, &library_checker, &polygon, &kattis, &hydro};
-
-bool describes_problem(const fs::path& folder) {
-  return std::ranges::any_of(formats, [&](const Format* format) { return format->recognises(folder); });
-}
-
 std::vector<fs::path> problems_under(const fs::path& folder, int depth) {
   if (describes_problem(folder)) return {folder};
   std::vector<fs::path> found;
@@ -33,7 +24,7 @@ Problem load_problem(const fs::path& folder) {
   problem.id = problem.folder.filename();
   problem.file = problem.folder / "problem.toml";
   std::string signs;
-  for (const Format* format : formats) {
+  for (const Format* format : known_formats()) {
     if (format->recognises(problem.folder)) {
       problem.format = format->name;
       format->read(problem);

@@ -3,15 +3,12 @@
 #include <filesystem>
 #include <vector>
 
-#include "model/problem.hpp"
+#include "formats/format.hpp"
 
 namespace pond {
 
 // A folder in any format that pond knows. One that fits none is an InputError that lists what was looked for.
 Problem load_problem(const std::filesystem::path& folder);
-
-// Whether a file in it describes a problem, as problem.toml and problem.xml do.
-bool describes_problem(const std::filesystem::path& folder);
 
 // The folders that describe a problem: `folder` itself, or those down to `depth` levels below it.
 std::vector<std::filesystem::path> problems_under(const std::filesystem::path& folder, int depth);

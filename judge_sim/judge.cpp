@@ -7,9 +7,9 @@
 
 #include "judge_sim/check/score.hpp"
 #include "judge_sim/check/test_data.hpp"
+#include "judge_sim/run/case_run.hpp"
 #include "judge_sim/run/machine.hpp"
 #include "judge_sim/run/sandbox.hpp"
-#include "judge_sim/run/trial.hpp"
 #include "judge_sim/stats/statistics.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -29,11 +29,11 @@ bool runs_each_case_once(const Program& program, const Problem& problem) {
          std::ranges::count(problem.cases, Case::Role::timed, &Case::role) >= many_cases;
 }
 
-void time_repeatedly(Trial& trial, std::string_view label, std::optional<int64_t> runs) {
+void time_repeatedly(CaseRun& case_run, std::string_view label, std::optional<int64_t> runs) {
   const Stopwatch watch;
   for (int64_t run = 1; run <= runs.value_or(default_runs); ++run) {
     log::progress(fmt::format("{}: run {} of {}", label, run, runs.value_or(default_runs)));
-    if (!trial.time() || (!runs && watch.elapsed_ns() > default_run_budget_ns)) break;
+    if (!case_run.time() || (!runs && watch.elapsed_ns() > default_run_budget_ns)) break;
   }
 }
 
@@ -42,17 +42,16 @@ CaseResult judge_case(const Builder& builder, const Program& program, const Prob
   const std::string label = plan.seeds > 1 ? fmt::format("{}, seed {}", test.name, seed) : test.name;
   log::progress(label + ": making the inputs");
   const auto fixture = make_fixture(builder, problem, test, seed);
-  Trial trial(program, *fixture, problem.limits);
+  CaseRun case_run(program, *fixture, problem.limits);
   const bool timed = test.role != Case::Role::untimed && !program.sanitized;
   if (timed) {
-    time_repeatedly(trial, label, plan.runs || !runs_each_case_once(program, problem) ? plan.runs : 1);
+    time_repeatedly(case_run, label, plan.runs || !runs_each_case_once(program, problem) ? plan.runs : 1);
   } else {
-    trial.check();
+    case_run.check();
   }
-  for (const auto& warning : trial.warnings())
+  for (const auto& warning : case_run.warnings())
     if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
-  result.relies_on_linux |= trial.relies_on_linux();
-  CaseResult found = trial.result();
+  CaseResult found = case_run.result();
   found.name = test.name;
   found.seed = test.seed.value_or(seed);
   found.timed = timed;
@@ -80,7 +79,7 @@ void add_totals(JudgeResult& result, TotalVerdict rule) {
     if (severity(test.verdict, rule) > severity(result.verdict, rule)) result.verdict = test.verdict;
     if (test.timed) result.memory_kb = std::max(result.memory_kb, test.memory_kb);
   }
-  result.time_ns = slowest_case_time(result.cases);
+  result.time_ns = objective_time(result.cases, Objective::max);
 }
 
 }  // namespace
@@ -88,14 +87,14 @@ void add_totals(JudgeResult& result, TotalVerdict rule) {
 JudgeResult describe_judging(const Builder& builder, const Code& code) {
   if (!has_seccomp())
     throw ToolError("this kernel has no seccomp, so no solution can be run safely; see `pond doctor`");
-  JudgeResult result{.machine = machine_name(),
-                     .compiler = builder.toolchain().name(),
-                     .profile = builder.profile().name,
-                     .language = code.language};
+  JudgeResult result{.setting = {.machine = machine_name(),
+                                 .profile = builder.profile().name,
+                                 .compiler = builder.toolchain().name(),
+                                 .language = code.language}};
   if (builder.toolchain().stands_in())
     result.warnings.push_back(fmt::format(
         "the system's {} stands in for the judge's compiler, {}, which is not installed; see `pond doctor`",
-        result.compiler, fs::path(builder.profile().compiler).begin()->string()));
+        result.setting.compiler, fs::path(builder.profile().compiler).begin()->string()));
   if (const auto& left_out = builder.features_left_out(); !left_out.empty())
     result.warnings.push_back(
         fmt::format("this CPU lacks the judge's {}, so -march=native leaves that out", join(left_out, ", ")));

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+
+#include "lineage/pairings.hpp"
 
 namespace pond::lineage {
 namespace {
@@ -48,33 +51,27 @@ std::optional<TimeChange> change_in_times(const Spread& now, const Spread& befor
                     .within_noise = overlap};
 }
 
-struct Pairing {
-  int64_t id = 0;
-  bool reversed = false;  // the later node was its baseline
-  TimeChange change{};
-
-  // From the columns ratio, low and high.
-  TimeChange read_change(Row& row) const {
-    return change_in_pairs({row.number(), row.number(), row.number()}, reversed);
-  }
-};
-
-std::optional<Pairing> last_pairing(Store& store, NodeId node, NodeId before, SettingId setting) {
-  return store.first(
-      "SELECT id, a = ?1, ratio, low, high FROM comparison "
-      "WHERE ((a = ?2 AND b = ?1) OR (a = ?1 AND b = ?2)) AND setting = ?3 AND low > 0 ORDER BY id DESC",
-      {node, before, setting}, [](Row& row) {
-        Pairing pairing{row.integer(), row.flag()};
-        pairing.change = pairing.read_change(row);
-        return pairing;
-      });
+// Separate runs on this machine differ by tens of percent when other work comes and goes, whatever each one's
+// spread.
+std::optional<TimeChange> unpaired_change(const Spread& now, const Spread& before) {
+  constexpr double beyond_noise = 1.5;
+  auto change = change_in_times(now, before);
+  if (change && std::abs(std::log1p(change->value)) < std::log(beyond_noise)) change->within_noise = true;
+  return change;
 }
 
-std::map<std::string, TimeChange> paired_cases(Store& store, const std::optional<Pairing>& pairing) {
-  if (!pairing) return {};
+// Of the last comparison of the two.
+std::map<std::string, TimeChange> paired_cases(Store& store, NodeId node, NodeId before, SettingId setting) {
+  const auto pairings = pairings_of(store, node, setting);
+  const auto last = std::ranges::find(pairings, before, &Pairing::rival);
+  if (last == pairings.end()) return {};
   const auto cases =
       store.all("SELECT name, ratio, low, high FROM comparison_case WHERE comparison = ? AND low > 0",
-                {pairing->id}, [&](Row& row) { return std::pair{row.text(), pairing->read_change(row)}; });
+                {last->comparison}, [&](Row& row) {
+                  const std::string name = row.text();
+                  const Ratio ratio{row.number(), row.number(), row.number()};
+                  return std::pair(name, change_in_pairs(last->was_baseline ? inverse(ratio) : ratio));
+                });
   return {cases.begin(), cases.end()};
 }
 
@@ -103,21 +100,21 @@ std::string_view to_string(TimeChange::Basis basis) {
   return names[static_cast<int>(basis)];
 }
 
-TimeChange change_in_pairs(const Ratio& ratio, bool reversed) {
-  const auto change = [&](double factor) { return (reversed ? 1 / factor : factor) - 1; };
-  TimeChange result{change(ratio.median), TimeChange::Basis::comparison,
-                    ratio.change() == Change::inconclusive};
+TimeChange change_in_pairs(const Ratio& ratio) {
+  TimeChange change{ratio.median - 1, TimeChange::Basis::comparison, ratio.change() == Change::inconclusive};
   if (ratio.low && ratio.high) {
-    result.low = change(reversed ? *ratio.high : *ratio.low);
-    result.high = change(reversed ? *ratio.low : *ratio.high);
+    change.low = *ratio.low - 1;
+    change.high = *ratio.high - 1;
   }
-  return result;
+  return change;
 }
 
 std::string format_change(const TimeChange& change) {
   if (change.basis == TimeChange::Basis::same_code) return "same code";
-  const char* evidence = change.basis == TimeChange::Basis::comparison ? " (paired)" : "";
-  return fmt::format("{:+.2f}%{}", change.value * 100, change.within_noise ? " (in noise)" : evidence);
+  const char* evidence = change.within_noise ? " (unpaired)" : "";
+  if (change.basis == TimeChange::Basis::comparison)
+    evidence = change.within_noise ? " (in noise)" : " (paired)";
+  return fmt::format("{:+.2f}%{}", change.value * 100, evidence);
 }
 
 std::optional<TimeChange> local_change(Store& store, NodeId node, NodeId before, SettingId setting) {
@@ -125,8 +122,8 @@ std::optional<TimeChange> local_change(Store& store, NodeId node, NodeId before,
   if (!now) return std::nullopt;
   const auto then = timing_of(store, before, setting);
   if (have_same_code(*now, then)) return no_change_in_code;
-  if (const auto pairing = last_pairing(store, node, before, setting)) return pairing->change;
-  return then ? change_in_times(now->spread, then->spread) : std::nullopt;
+  if (const auto ratio = paired_ratio(store, node, before, setting)) return change_in_pairs(*ratio);
+  return then ? unpaired_change(now->spread, then->spread) : std::nullopt;
 }
 
 std::optional<TimeChange> online_change(Store& store, NodeId node, NodeId before, std::string_view judge) {
@@ -143,14 +140,14 @@ std::vector<CaseChange> case_changes(Store& store, NodeId node, std::optional<No
   const auto then = before ? timing_of(store, *before, setting) : std::nullopt;
   const auto earlier = then ? case_times(store, *before, setting) : std::vector<CaseTime>();
   const auto paired =
-      paired_cases(store, before ? last_pairing(store, node, *before, setting) : std::nullopt);
+      before ? paired_cases(store, node, *before, setting) : std::map<std::string, TimeChange>();
 
   std::vector<CaseChange> cases;
   for (const CaseTime& test : case_times(store, node, setting)) {
     CaseChange& row = cases.emplace_back(CaseChange{test.name, test.time_ns});
     if (const auto old = std::ranges::find(earlier, test.name, &CaseTime::name); old != earlier.end()) {
       row.before_ns = old->time_ns;
-      row.change = change_in_times({test.time_ns, test.least_ns, test.most_ns},
+      row.change = unpaired_change({test.time_ns, test.least_ns, test.most_ns},
                                    {old->time_ns, old->least_ns, old->most_ns});
     }
     if (paired.contains(test.name)) row.change = paired.at(test.name);

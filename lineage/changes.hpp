@@ -10,23 +10,23 @@ struct TimeChange {
   // The best evidence that the store has.
   enum class Basis {
     same_code,   // the change is 0, whatever the clock said
-    comparison,  // the last paired comparison of the two that has an interval
+    comparison,  // paired comparisons: see paired_ratio
     times,       // the times of separate runs
   };
 
   double value = 0;  // the later node's time over the earlier one's, less one
   Basis basis = Basis::times;
-  bool within_noise = false;    // the code is the same, the interval holds 0, or the runs' spreads overlap
+  bool within_noise =
+      false;  // the code is the same, the interval holds 0, or separate runs are too close to tell
   std::optional<double> low{};  // of a comparison
   std::optional<double> high{};
 };
 
 std::string_view to_string(TimeChange::Basis basis);  // as it is spelled here
 
-// Of B against A or, if `reversed`, of A against B.
-TimeChange change_in_pairs(const Ratio& ratio, bool reversed);
+TimeChange change_in_pairs(const Ratio& ratio);
 
-// "same code", "-1.25%", "-1.25% (paired)" or "-0.31% (in noise)".
+// "same code", "-1.25%", "-1.25% (paired)", "-0.31% (in noise)" or "-12.40% (unpaired)".
 std::string format_change(const TimeChange& change);
 
 // Unset unless the node is accepted in the setting, and `before` is too or was compared with it there.

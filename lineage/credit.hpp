@@ -1,14 +1,9 @@
 // Who is owed credit for a source.
 #pragma once
 
-#include "lineage/comments.hpp"
-#include "lineage/store.hpp"
+#include "lineage/citations.hpp"
 
 namespace pond::lineage {
-
-// Must run inside Store::write. A citation that the node already has is left as it is.
-void save_citations(Store& store, NodeId node, const std::vector<Citation>& citations);
-std::vector<Citation> citations_of(Store& store, NodeId node);
 
 // A source to write references for: a node, or an edit that is not recorded yet.
 struct Descent {

@@ -1,5 +1,7 @@
 #include "lineage/decisions.hpp"
 
+#include <algorithm>
+
 namespace pond::lineage {
 
 std::string_view to_string(Decision decision) {
@@ -7,29 +9,47 @@ std::string_view to_string(Decision decision) {
   return names[static_cast<int>(decision)];
 }
 
-void add_decision(Store& store, SettingId setting, NodeId node, std::optional<NodeId> against,
-                  Decision decision, const std::optional<Note>& dead_end) {
-  if (dead_end || decision == Decision::first || decision == Decision::better)
+void add_decision(Store& store, const Decided& decided) {
+  if (decided.dead_end || decided.holder == decided.node)
     store.run(
         "UPDATE note SET dead_end = 0 WHERE id IN (SELECT note FROM decision WHERE node = ? AND setting = ?)",
-        {node, setting});
-  const auto note = dead_end ? std::optional(add_note(store, *dead_end)) : std::nullopt;
-  store.run("INSERT INTO decision (setting, node, against, decision, note) VALUES (?, ?, ?, ?, ?)",
-            {setting, node, against, to_string(decision), note});
+        {decided.node, decided.setting});
+  const auto note = decided.dead_end ? std::optional(add_note(store, *decided.dead_end)) : std::nullopt;
+  store.run(
+      "INSERT INTO decision (setting, node, against, decision, note, holder) VALUES (?, ?, ?, ?, ?, ?)",
+      {decided.setting, decided.node, decided.against, to_string(decided.decision), note, decided.holder});
 }
 
-std::optional<NodeId> best_node(Store& store, SettingId setting, std::optional<NodeId> challenger) {
-  return store.integer(R"sql(
-    SELECT coalesce(
-      (SELECT node FROM decision AS win CROSS JOIN timing USING (node, setting)
-       WHERE setting = ?1 AND decision IN ('first', 'better') AND NOT EXISTS (
-         SELECT 1 FROM decision WHERE node = win.node AND +setting = ?1 AND id > win.id AND decision = 'worse')
-       ORDER BY id DESC),
-      (SELECT node FROM timing WHERE setting = ?1 AND node IS NOT ?2 AND NOT EXISTS (
-         SELECT 1 FROM decision WHERE node = timing.node AND +setting = ?1 AND against != node)
-       ORDER BY time_ns, node),
-      (SELECT node FROM timing WHERE setting = ?1 AND node IS NOT ?2 ORDER BY time_ns, node)))sql",
-                       {setting, challenger});
+void void_losses_to_wrong_nodes(Store& store, NodeId of_problem) {
+  store.run(R"sql(
+    UPDATE note SET dead_end = 0 WHERE dead_end AND id IN (
+      SELECT note FROM setting CROSS JOIN decision ON decision.setting = setting.id
+      WHERE problem = ? AND decision = 'worse'
+        AND NOT EXISTS (SELECT 1 FROM timing WHERE timing.node = against AND timing.setting = setting.id)))sql",
+            {problem_of_node(store, of_problem)});
+}
+
+std::vector<NodeId> holders_of(Store& store, SettingId setting, size_t limit) {
+  std::vector<NodeId> holders;
+  store.scan(
+      "SELECT holder FROM decision CROSS JOIN timing ON timing.node = holder AND timing.setting = ?1 "
+      "WHERE decision.setting = ?1 ORDER BY id DESC",
+      {setting}, [&](Row& row) {
+        if (const NodeId holder = row.integer(); std::ranges::count(holders, holder) == 0)
+          holders.push_back(holder);
+        return holders.size() < limit;
+      });
+  return holders;
+}
+
+bool was_turned_down(Store& store, NodeId node, SettingId setting) {
+  return store
+      .integer(
+          "SELECT 1 FROM decision CROSS JOIN timing ON timing.node = against AND timing.setting = ?2 "
+          "WHERE decision.node = ?1 AND +decision.setting = ?2 AND decision IN ('worse', 'same_code') AND "
+          "against != ?1",
+          {node, setting})
+      .has_value();
 }
 
 }  // namespace pond::lineage

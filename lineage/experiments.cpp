@@ -33,7 +33,8 @@ void add_comparison(Store& store, const Comparison& comparison) {
         "INSERT INTO comparison (a, b, machine, setting, objective, as_linked, ratio, low, high, pairs, "
         "result, "
         "identical_output) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        {comparison.a, comparison.b, comparison.setting.machine, add_setting(store, comparison.setting),
+        {comparison.a, comparison.b, comparison.setting.machine,
+         add_setting(store, problem_of_node(store, comparison.b), comparison.setting),
          to_string(comparison.objective), comparison.as_linked,
          comparison.ratio ? std::optional(known.median) : std::nullopt, known.low, known.high, known.pairs,
          to_string(known.change()), comparison.identical_output});
@@ -71,7 +72,8 @@ SweepId open_sweep(Store& store, std::string_view key, NodeId baseline, const Se
   store.write([&] {
     store.run(
         "INSERT OR IGNORE INTO sweep (key, baseline, machine, setting, objective) VALUES (?, ?, ?, ?, ?)",
-        {key, baseline, setting.machine, add_setting(store, setting), to_string(objective)});
+        {key, baseline, setting.machine, add_setting(store, problem_of_node(store, baseline), setting),
+         to_string(objective)});
     sweep = *store.integer("SELECT id FROM sweep WHERE key = ? AND NOT finished", {key});
   });
   return sweep;
@@ -79,8 +81,9 @@ SweepId open_sweep(Store& store, std::string_view key, NodeId baseline, const Se
 
 void move_sweep(Store& store, SweepId sweep, const Setting& setting) {
   store.write([&] {
+    const NodeId baseline = *store.integer("SELECT baseline FROM sweep WHERE id = ?", {sweep});
     store.run("UPDATE sweep SET machine = ?, setting = ? WHERE id = ?",
-              {setting.machine, add_setting(store, setting), sweep});
+              {setting.machine, add_setting(store, problem_of_node(store, baseline), setting), sweep});
   });
 }
 

@@ -4,7 +4,6 @@
 
 #include "lineage/comments.hpp"
 #include "lineage/notes.hpp"
-#include "lineage/submissions.hpp"
 #include "model/submission.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -67,13 +66,6 @@ std::optional<NodeSource> source_of(Store& store, NodeId node) {
       });
 }
 
-NodeSource required_source(Store& store, NodeId node, std::string_view name) {
-  if (auto source = source_of(store, node)) return std::move(*source);
-  throw InputError(
-      "{0} is a placeholder without a source; fill it with `pond pull {1}` or `pond import FILE --as {1}`",
-      name, format_ref(submissions_of(store, node).at(0).ref));
-}
-
 void set_line_map(Store& store, NodeId node, std::string_view line_map) {
   store.run("UPDATE node SET line_map = nullif(?, '') WHERE id = ? AND line_map IS NULL", {line_map, node});
 }
@@ -113,20 +105,6 @@ void merge_placeholder(Store& store, NodeId placeholder, NodeId into) {
   for (const char* table : {"submission", "tag", "note", "mention"})
     store.run(fmt::format("UPDATE OR REPLACE {} SET node = ? WHERE node = ?", table), {into, placeholder});
   store.run("DELETE FROM node WHERE id = ?", {placeholder});
-}
-
-NodeId node_named(Store& store, std::string_view name) {
-  if (!name.starts_with('@')) {
-    if (const auto node = node_of_submission(store, parse_ref(name))) return *node;
-    throw InputError("{0} is not in the store; fetch it with `pond pull {0}`", name);
-  }
-  const std::string_view word = name.substr(1);
-  if (const auto id = parse_number<NodeId>(word)) {
-    if (store.integer("SELECT 1 FROM node WHERE id = ?", {id})) return *id;
-    throw InputError("there is no node {}; `pond log` lists them", name);
-  }
-  if (const auto node = tagged_node(store, word)) return *node;
-  throw_unknown("tag", name, store.texts("SELECT '@' || name FROM tag"));
 }
 
 bool makes_cycle(Store& store, NodeId child, NodeId parent) {

@@ -25,8 +25,6 @@ std::vector<NodeId> nodes_with_text(Store& store, std::string_view text);
 NodeId add_node(Store& store, const NodeSource& source);
 // Unset for a placeholder.
 std::optional<NodeSource> source_of(Store& store, NodeId node);
-// The same, or an InputError that calls the node `name`.
-NodeSource required_source(Store& store, NodeId node, std::string_view name);
 
 // A map from the lines of the node's source to the user's files and lines, or "". A node keeps its first.
 void set_line_map(Store& store, NodeId node, std::string_view line_map);
@@ -37,9 +35,6 @@ NodeId add_placeholder(Store& store, std::string_view problem, std::string_view 
 void fill_placeholder(Store& store, NodeId node, const NodeSource& source);
 // For a placeholder whose source turns out to be that of another node, which takes over all that it had.
 void merge_placeholder(Store& store, NodeId placeholder, NodeId into);
-
-// The node of "@ID", "@TAG" or "JUDGE:ID", or an InputError.
-NodeId node_named(Store& store, std::string_view name);
 
 enum class EdgeKind {
   edited,  // the kernel's last node

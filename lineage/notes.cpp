@@ -83,6 +83,8 @@ void check_tag_name(std::string_view name) {
       name.find_first_not_of("-0123456789") == std::string_view::npos)
     throw InputError("'{}' cannot be a tag: use letters, digits, '-', '_' and '.', and not a number alone",
                      name);
+  if (lower(name) == "best")
+    throw InputError("'{}' cannot be a tag: @best is what `pond try` has decided", name);
 }
 
 std::optional<NodeId> tagged_node(Store& store, std::string_view name) {

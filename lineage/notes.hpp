@@ -27,7 +27,7 @@ struct Tag {
   NodeId node = 0;
 };
 
-// Throws an InputError unless "@name" can be told from an id and from knobs.
+// Throws an InputError unless "@name" can be told from an id, from knobs and from "@best".
 void check_tag_name(std::string_view name);
 std::optional<NodeId> tagged_node(Store& store, std::string_view name);
 // Returns the node that the tag named before.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "lineage/graph.hpp"
+#include "lineage/refutations.hpp"
 #include "lineage/submissions.hpp"
 
 namespace pond::lineage {
@@ -55,7 +56,7 @@ Node load_node(Store& store, NodeId id, std::optional<SettingId> setting) {
       coalesce((SELECT author FROM submission WHERE node = ?1 AND author != '' ORDER BY length(sid), sid), author),
       node.message, node.created, file IS NULL, EXISTS (SELECT 1 FROM note WHERE node = ?1 AND dead_end),
       verdict, official, cut_short, run.setting,
-      coalesce(timing.time_ns, run.time_ns), run.memory_kb
+      coalesce(timing.time_ns, run.objective_ns), run.memory_kb
     FROM node
     LEFT JOIN run ON run.id = iif(?2 IS NULL, node.run,
       (SELECT id FROM run WHERE node = ?1 AND setting = ?2 ORDER BY official OR cut_short DESC, id DESC))
@@ -63,6 +64,7 @@ Node load_node(Store& store, NodeId id, std::optional<SettingId> setting) {
     WHERE node.id = ?1)sql";
   Node node = store.first(query, {id, setting}, [&](Row& row) { return read_node(store, row); }).value();
   if (node.verdict) node.setting = load_setting(store, node.setting.id);
+  node.refuting_case = refuting_case(store, id, node.setting.profile).value_or("");
   node.parents = parents_of(store, id);
   node.tags = store.texts("SELECT name FROM tag WHERE node = ? ORDER BY name", {id});
   if (!node.parents.empty()) node.change = local_change(store, id, node.parents[0], node.setting.id);

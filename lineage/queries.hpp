@@ -18,14 +18,17 @@ struct Node {
   std::string created;
   bool placeholder = false;
   bool dead_end = false;
+  bool is_best = false;  // "@best" of its problem; set by those who know the workspace
 
   // Of its last run that was official or cut short, or else of its last run; unset if it has none.
   std::optional<Verdict> verdict;
   bool official = false;
   bool cut_short = false;
   StoredSetting setting;
-  std::optional<int64_t> time_ns;  // for an accepted node, the median of its official runs
+  std::optional<int64_t> time_ns;  // for an accepted node, the median of its official runs, by the objective
   std::optional<int64_t> memory_kb;
+
+  std::string refuting_case;  // a saved case that its code fails, or empty
 
   std::vector<NodeId> parents;
   std::vector<std::string> tags;
@@ -36,7 +39,7 @@ struct Node {
   std::optional<TimeChange> remote_change;
 
   // Accepted here on all the judged cases, under the problem's own limits.
-  bool is_cleared() const { return official && verdict == Verdict::accepted; }
+  bool is_cleared() const { return official && verdict == Verdict::accepted && refuting_case.empty(); }
 };
 
 // With a setting, the local figures are those of its runs there.

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "lineage/comments.hpp"
 #include "lineage/notes.hpp"
+#include "lineage/refutations.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -23,7 +26,7 @@ void add_run_case(Store& store, int64_t run, int64_t position, const CaseResult&
 
 // The run's time had every case taken the sample that `pick` chooses.
 std::optional<int64_t> time_from_samples(const JudgeResult& result, const auto& pick) {
-  return slowest_case_time(result.cases, [&](const CaseResult& test) {
+  return objective_time(result.cases, result.setting.objective, [&](const CaseResult& test) {
     return test.samples_ns.empty() ? std::nullopt : std::optional(pick(test.samples_ns));
   });
 }
@@ -33,42 +36,45 @@ constexpr std::string_view run_ranks = "official AND run.verdict = 'Accepted' AN
 // The median, since the least would favour whichever node was judged most often.
 void update_timing(Store& store, NodeId node, SettingId setting, const JudgeResult& last) {
   store.run("DELETE FROM timing WHERE node = ? AND setting = ?", {node, setting});
-  if (last.verdict != Verdict::accepted || !last.time_ns) return;
+  if (last.verdict != Verdict::accepted || !last.time_ns || refuting_case(store, node, last.setting.profile))
+    return;
   const std::string runs = fmt::format("FROM run WHERE node = ?1 AND setting = ?2 AND {}", run_ranks);
   store.run("INSERT INTO timing SELECT ?1, ?2, ?3, min(least_ns), max(most_ns), count(*), max(id) " + runs,
-            {node, setting, median_time(store.integers("SELECT time_ns " + runs, {node, setting}))});
+            {node, setting, median_time(store.integers("SELECT objective_ns " + runs, {node, setting}))});
 }
 
-void update_pooled_timing(Store& store, NodeId node, const JudgeResult& last) {
-  store.run("DELETE FROM pooled_timing WHERE node = ? AND machine = ? AND profile = ?",
-            {node, last.machine, last.profile});
-  if (last.verdict != Verdict::accepted || !last.time_ns) return;
-  const auto times = store.integers(
-      fmt::format("SELECT time_ns FROM runs AS run WHERE node = ? AND machine = ? AND profile = ? AND {}",
-                  run_ranks),
-      {node, last.machine, last.profile});
-  store.run("INSERT INTO pooled_timing VALUES (?, ?, ?, ?, ?, ?)",
-            {node, last.machine, last.profile, median_time(times), last.memory_kb, times.size()});
+CaseResult read_run_case(Row& row) {
+  CaseResult test{.name = row.text(),
+                  .seed = static_cast<uint64_t>(row.integer()),
+                  .verdict = parse_verdict(row.text()).value(),
+                  .time_ns = row.maybe_integer(),
+                  .memory_kb = row.maybe_integer(),
+                  .page_faults = row.maybe_integer(),
+                  .over_tolerance = row.maybe_integer(),
+                  .output_sha256 = row.text()};
+  test.timed = test.time_ns.has_value();
+  const Json samples = Json::parse(row.text()).value();
+  for (const Json& sample : samples.items()) test.samples_ns.push_back(*sample.integer());
+  if (const auto error = row.maybe_number())
+    test.accuracy = Accuracy{.tolerance = row.number(), .max_abs_error = *error, .rms_error = NAN};
+  return test;
 }
 
 }  // namespace
 
-RunId add_run(Store& store, NodeId node, const JudgeResult& result, std::string_view message,
-              std::string_view tests, std::string_view flags) {
-  const std::string problem = store.texts("SELECT problem FROM node WHERE id = ?", {node}).at(0);
+RunId add_run(Store& store, NodeId node, const JudgeResult& result, std::string_view message) {
   const bool cut_short = result.official && result.skipped_cases > 0;
-  if (result.official) adopt_old_runs(store, problem, tests);
-  const SettingId setting = add_setting(store, {problem, std::string(tests), result.machine, result.profile,
-                                                result.compiler, result.language, std::string(flags)});
+  const SettingId setting = add_setting(store, problem_of_node(store, node), result.setting);
+  const auto objective_ns = objective_time(result.cases, result.setting.objective);
   const RunId run = store.insert(
       R"sql(
-    INSERT INTO run (node, setting, verdict, score, time_ns, least_ns, most_ns, memory_kb, official,
-                     cut_short, relies_on_linux, seed, code_sha256, message)
+    INSERT INTO run (node, setting, verdict, score, time_ns, objective_ns, least_ns, most_ns, memory_kb, official,
+                     cut_short, seed, code_sha256, message)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql",
       {node, setting, to_string(result.verdict), result.score, result.time_ns,
-       time_from_samples(result, std::ranges::min), time_from_samples(result, std::ranges::max),
-       result.memory_kb, result.official && !cut_short, cut_short, result.relies_on_linux, result.seed,
-       result.code_sha256, message});
+       objective_ns ? objective_ns : result.time_ns, time_from_samples(result, std::ranges::min),
+       time_from_samples(result, std::ranges::max), result.memory_kb, result.official && !cut_short,
+       cut_short, result.seed, result.code_sha256, message});
   for (size_t i = 0; i < result.cases.size(); ++i) add_run_case(store, run, i, result.cases[i]);
   store.run(
       "UPDATE node SET run = ?1 WHERE id = ?2 AND (?3 OR NOT EXISTS "
@@ -77,10 +83,45 @@ RunId add_run(Store& store, NodeId node, const JudgeResult& result, std::string_
   if (result.official) {
     store.run("UPDATE setting SET last_run = ? WHERE id = ?", {run, setting});
     update_timing(store, node, setting, result);
-    update_pooled_timing(store, node, result);
   }
   add_message(store, node, message);
   return run;
+}
+
+std::optional<JudgeResult> counting_run(Store& store, NodeId node, SettingId setting) {
+  return store.first(
+      "SELECT run.id, score, run.time_ns, memory_kb, seed, code_sha256 FROM timing JOIN run ON run.id = "
+      "timing.run "
+      "WHERE timing.node = ? AND timing.setting = ?",
+      {node, setting}, [&](Row& row) {
+        const RunId run = row.integer();
+        return JudgeResult{
+            .score = row.number(),
+            .time_ns = row.maybe_integer(),
+            .memory_kb = row.maybe_integer(),
+            .cases = store.all(
+                "SELECT name, seed, verdict, time_ns, memory_kb, page_faults, over_tolerance, output_sha256, "
+                "samples_ns, max_abs_error, tolerance FROM run_case WHERE run = ? ORDER BY position",
+                {run}, read_run_case),
+            .official = true,
+            .setting = static_cast<Setting>(load_setting(store, setting)),
+            .seed = static_cast<uint64_t>(row.integer()),
+            .code_sha256 = row.text()};
+      });
+}
+
+std::vector<NodeId> counting_with_code(Store& store, SettingId setting, std::string_view code_sha256) {
+  return store.integers(
+      "SELECT run.node FROM run CROSS JOIN timing USING (node, setting) "
+      "WHERE code_sha256 = ? AND setting = ? AND timing.run = run.id ORDER BY run.node DESC",
+      {code_sha256, setting});
+}
+
+std::vector<NodeId> counting_with_tokens(Store& store, SettingId setting, std::string_view text) {
+  return store.integers(
+      "SELECT id FROM node CROSS JOIN timing ON timing.node = id WHERE token_key = ? AND setting = ? ORDER "
+      "BY id DESC",
+      {token_key(text), setting});
 }
 
 std::vector<Run> runs_of(Store& store, NodeId node) {

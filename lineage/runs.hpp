@@ -14,19 +14,25 @@ struct Run {
   std::optional<int64_t> time_ns;
   std::optional<int64_t> memory_kb;
   bool official = false;
-  bool cut_short = false;  // it stopped at a failure, and would else have been official
-  bool relies_on_linux = false;
+  bool cut_short = false;        // it stopped at a failure, and would else have been official
+  bool relies_on_linux = false;  // as only a run of format 2 can
   uint64_t seed = 0;
   std::string message;
   std::string created;
   StoredSetting setting;
 };
 
-// `tests` and `flags` are as in Setting, and the result gives the rest of that. An official result with
-// skipped cases is stored as cut short: it does not rank, and its failure ends the node's rank. Must run
-// inside Store::write.
-RunId add_run(Store& store, NodeId node, const JudgeResult& result, std::string_view message,
-              std::string_view tests = "", std::string_view flags = "");
+// An official result with skipped cases is stored as cut short: it does not rank, and its failure ends the
+// node's rank. Must run inside Store::write.
+RunId add_run(Store& store, NodeId node, const JudgeResult& result, std::string_view message);
+
+// The run by which the node counts in the setting, with what the store keeps of its cases. Unset if it does
+// not.
+std::optional<JudgeResult> counting_run(Store& store, NodeId node, SettingId setting);
+
+// The nodes that count in the setting with this machine code, or with the tokens of this text. Newest first.
+std::vector<NodeId> counting_with_code(Store& store, SettingId setting, std::string_view code_sha256);
+std::vector<NodeId> counting_with_tokens(Store& store, SettingId setting, std::string_view text);
 
 // Newest first.
 std::vector<Run> runs_of(Store& store, NodeId node);

@@ -5,65 +5,54 @@
 namespace pond::lineage {
 namespace {
 
-constexpr const char* select_setting =
-    "SELECT problem, tests, machine, profile, compiler, language, flags, id FROM setting";
+constexpr std::string_view setting_columns =
+    "tests, machine, profile, compiler, language, flags, objective, run_model, cpu, derived_limit_ns";
 
 StoredSetting read_setting(Row& row) {
-  return {{row.text(), row.text(), row.text(), row.text(), row.text(), row.text(), row.text()},
-          row.integer()};
+  return {{row.text(), row.text(), row.text(), row.text(), row.text(), row.text(),
+           parse_objective(row.text()).value_or(Objective::max), row.text(), row.text(), row.integer()},
+          row.integer(),
+          row.text()};
 }
 
-std::vector<StoredSetting> every_setting_of(Store& store, std::string_view problem) {
-  return store.all(fmt::format("{} WHERE problem = ?", select_setting), {problem}, read_setting);
-}
-
-// Those with these tests that differ from the setting in nothing else but their flags.
-std::vector<StoredSetting> settings_like(Store& store, const Setting& setting, std::string_view tests) {
-  return store.all(
-      fmt::format("{} WHERE (problem, tests, machine, profile, compiler, language) = (?, ?, ?, ?, ?, ?)",
-                  select_setting),
-      {setting.problem, tests, setting.machine, setting.profile, setting.compiler, setting.language},
-      read_setting);
+// Runs `sql`, whose two gaps take the columns of a problem's setting and their values. Returns its first
+// figure.
+std::optional<SettingId> query_with_setting(Store& store, std::string_view sql, std::string_view problem,
+                                            const Setting& setting) {
+  return store.integer(fmt::format(fmt::runtime(sql), fmt::format("(problem, {})", setting_columns),
+                                   "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+                       {problem, setting.tests, setting.machine, setting.profile, setting.compiler,
+                        setting.language, setting.flags, to_string(setting.objective), setting.run_model,
+                        setting.cpu, setting.derived_limit_ns});
 }
 
 }  // namespace
 
-SettingId add_setting(Store& store, const Setting& setting) {
-  for (const StoredSetting& known : settings_like(store, setting, setting.tests)) {
-    if (!known.has_flags(setting.flags)) continue;
-    store.run("UPDATE setting SET flags = ? WHERE id = ? AND flags = ''", {setting.flags, known.id});
-    return known.id;
-  }
-  return store.insert(
-      "INSERT INTO setting (problem, tests, machine, profile, compiler, language, flags) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?)",
-      {setting.problem, setting.tests, setting.machine, setting.profile, setting.compiler, setting.language,
-       setting.flags});
+std::optional<SettingId> find_setting(Store& store, std::string_view problem, const Setting& setting) {
+  return query_with_setting(store, "SELECT id FROM setting WHERE {} = {}", problem, setting);
+}
+
+SettingId add_setting(Store& store, std::string_view problem, const Setting& setting) {
+  query_with_setting(store, "INSERT OR IGNORE INTO setting {} VALUES {}", problem, setting);
+  return find_setting(store, problem, setting).value();
 }
 
 StoredSetting load_setting(Store& store, SettingId id) {
-  return store.first(fmt::format("{} WHERE id = ?", select_setting), {id}, read_setting).value();
+  return store
+      .first(fmt::format("SELECT {}, id, problem FROM setting WHERE id = ?", setting_columns), {id},
+             read_setting)
+      .value();
 }
 
 std::vector<StoredSetting> settings_of(Store& store, std::string_view problem) {
-  return store.all(
-      fmt::format("{} WHERE problem = ? AND last_run NOT NULL ORDER BY last_run DESC", select_setting),
-      {problem}, read_setting);
+  return store.all(fmt::format("SELECT {}, id, problem FROM setting WHERE problem = ? AND last_run NOT NULL "
+                               "ORDER BY last_run DESC",
+                               setting_columns),
+                   {problem}, read_setting);
 }
 
-void adopt_old_runs(Store& store, std::string_view problem, std::string_view tests) {
-  for (const StoredSetting& old : every_setting_of(store, problem)) {
-    if (old.tests == tests || !old.tests.empty()) continue;
-    // A twin holds nothing that ranks, since its first official run would have come here.
-    const auto twins = settings_like(store, old, tests);
-    const StoredSetting& twin = twins.empty() ? old : twins[0];
-    if (twin.id != old.id) {
-      for (const char* table : {"run", "decision", "comparison", "sweep"})
-        store.run(fmt::format("UPDATE {} SET setting = ? WHERE setting = ?", table), {old.id, twin.id});
-      store.run("DELETE FROM setting WHERE id = ?", {twin.id});
-    }
-    store.run("UPDATE setting SET tests = ?, flags = ? WHERE id = ?", {tests, twin.flags, old.id});
-  }
+std::string problem_of_node(Store& store, NodeId node) {
+  return store.texts("SELECT problem FROM node WHERE id = ?", {node}).at(0);
 }
 
 // These two hop along an index, where DISTINCT would read all of it.
@@ -88,24 +77,6 @@ std::vector<std::string> folders_of(Store& store, std::string_view problem) {
 void move_folder(Store& store, std::string_view problem, std::string_view from, std::string_view to) {
   store.run("UPDATE node SET folder = ? WHERE problem = ? AND folder = ? AND file NOT NULL",
             {to, problem, from});
-}
-
-void split_problem(Store& store, std::string_view problem, std::string_view folder, std::string_view name) {
-  store.run("UPDATE OR IGNORE node SET problem = ? WHERE problem = ? AND folder = ? AND file NOT NULL",
-            {name, problem, folder});
-  constexpr const char* moved = "node IN (SELECT id FROM node WHERE problem = ?1)";
-  store.run(fmt::format("UPDATE OR REPLACE head SET problem = ?1 WHERE {}", moved), {name});
-  for (StoredSetting setting : every_setting_of(store, problem)) {
-    setting.problem = name;
-    const SettingId successor = add_setting(store, setting);
-    for (const char* table : {"run", "timing"})
-      store.run(fmt::format("UPDATE {} SET setting = ?2 WHERE setting = ?3 AND {}", table, moved),
-                {name, successor, setting.id});
-    store.run(
-        "UPDATE setting SET last_run = (SELECT max(id) FROM run WHERE setting = setting.id AND official) "
-        "WHERE id IN (?, ?)",
-        {successor, setting.id});
-  }
 }
 
 }  // namespace pond::lineage

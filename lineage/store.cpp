@@ -154,7 +154,7 @@ Store::Store(const fs::path& file, Access access) {
     const std::string name = on_disk ? file.string() : ":memory:";
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     state_ = std::make_unique<State>(file, SQLite::Database(name, flags, busy_timeout_ms));
-    if (version() < migrations().size()) {
+    if (version() < store_format) {
       if (access == Access::read && on_disk && !can_change(file)) work_on_copy();
       migrate();
     }
@@ -170,11 +170,11 @@ size_t Store::version() {
   read([&] {
     found = *integer("PRAGMA user_version");
     const bool ours = integer("PRAGMA application_id") == pond_application_id && found > 0;
-    if (found > migrations().size())
+    if (found > store_format)
       throw InputError(
           "the store {} was written by a newer pond (schema version {}; this one reads up to {}) and was "
           "left as it is; upgrade pond",
-          display_path(state_->file), found, migrations().size());
+          display_path(state_->file), found, store_format);
     if (!ours && (found > 0 || integer("SELECT 1 FROM sqlite_schema")))
       throw_damaged(state_->file, "it is a database, but not pond's");
   });
@@ -192,10 +192,11 @@ void Store::migrate() {
       "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON; PRAGMA temp_store = MEMORY");
   write([&] {
     // Read again under the lock: another process may have got here first.
-    for (size_t format = version(); format < migrations().size(); ++format)
-      state_->database.exec(migrations()[format]);
+    for (size_t format = version(); format > 0 && format < store_format; ++format)
+      state_->database.exec(upgrades[format - 1]);
+    state_->database.exec(schema);
     state_->database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                      pond_application_id, migrations().size()));
+                                      pond_application_id, store_format));
   });
 }
 

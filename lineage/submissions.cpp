@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "lineage/credit.hpp"
+#include "lineage/citations.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -51,31 +51,32 @@ std::optional<NodeId> generated_from(Store& store, std::string_view problem, std
   return std::nullopt;
 }
 
-NodeId cited_node(Store& store, const Citation& cited, const SubmissionRef& citing, const Filing& filing) {
+NodeId cited_node(Store& store, const Citation& cited, const SubmissionRef& citing,
+                  const SubmissionPlace& place) {
   // A copy of a site keeps the links of the original, so a link's own site counts only if the store has it.
   SubmissionRef ref = cited.ref;
   if (const auto stored = stored_as(store, ref); !stored.empty() && !ref.site.empty()) return stored[0].node;
   ref.site = ref.judge == citing.judge ? citing.site : "";
   if (const auto stored = stored_as(store, ref); !stored.empty()) return stored[0].node;
-  const NodeId node = add_placeholder(store, filing.problem, cited.author);
+  const NodeId node = add_placeholder(store, place.problem, cited.author);
   store.run("INSERT INTO submission (node, judge, sid, site, author) VALUES (?, ?, ?, ?, ?)",
             {node, ref.judge, ref.id, ref.site, cited.author});
   return node;
 }
 
-void link_citations(Store& store, NodeId node, const Submission& submission, const Filing& filing) {
-  auto citations = read_citations(*submission.source, filing.sites);
+void link_citations(Store& store, NodeId node, const Submission& submission, const SubmissionPlace& place) {
+  auto citations = read_citations(*submission.source, place.sites);
   std::erase_if(citations,
                 [&](const Citation& cited) { return format_ref(cited.ref) == format_ref(submission.ref); });
   save_citations(store, node, citations);
   for (const auto& cited : citations) {
-    const NodeId parent = cited_node(store, cited, submission.ref, filing);
+    const NodeId parent = cited_node(store, cited, submission.ref, place);
     // Comments can claim anything; an edge that would close a cycle stays a citation only.
     if (cited.direct) link(store, node, parent, EdgeKind::cited);
   }
 }
 
-NodeId place_source(Store& store, const Submission& submission, const Filing& filing) {
+NodeId place_source(Store& store, const Submission& submission, const SubmissionPlace& place) {
   const std::string& text = *submission.source;
   const auto filed = node_of_submission(store, submission.ref);
   if (const auto known = submitted_bytes(store, submission.ref)) {
@@ -84,14 +85,14 @@ NodeId place_source(Store& store, const Submission& submission, const Filing& fi
     throw InputError("{} is already stored with another source, as @{}; check the number and the site",
                      format_ref(submission.ref), *filed);
   }
-  auto node = filing.node ? filing.node : find_node(store, filing.problem, text);
+  auto node = place.node ? place.node : find_node(store, place.problem, text);
   // What pond generated cites what the lineage already says.
-  bool generated = filing.node || (node && without_preamble(text) != text);
-  if (!node) generated = (node = generated_from(store, filing.problem, text)).has_value();
+  bool generated = place.node || (node && without_preamble(text) != text);
+  if (!node) generated = (node = generated_from(store, place.problem, text)).has_value();
 
-  const NodeSource source{.problem = filing.problem,
+  const NodeSource source{.problem = place.problem,
                           .text = text,
-                          .folder = filing.folder,
+                          .folder = place.folder,
                           .language = submission.language,
                           .author = submission.author};
   if (node && filed)
@@ -100,14 +101,14 @@ NodeId place_source(Store& store, const Submission& submission, const Filing& fi
     fill_placeholder(store, *(node = filed), source);
   else if (!node)
     node = add_node(store, source);
-  if (!generated) link_citations(store, *node, submission, filing);
+  if (!generated) link_citations(store, *node, submission, place);
   return *node;
 }
 
-NodeId place_without_source(Store& store, const Submission& submission, const Filing& filing) {
+NodeId place_without_source(Store& store, const Submission& submission, const SubmissionPlace& place) {
   const auto node = node_of_submission(store, submission.ref);
-  if (!node) return add_placeholder(store, filing.problem, submission.author);
-  store.run("UPDATE node SET problem = ? WHERE id = ? AND file IS NULL", {filing.problem, node});
+  if (!node) return add_placeholder(store, place.problem, submission.author);
+  store.run("UPDATE node SET problem = ? WHERE id = ? AND file IS NULL", {place.problem, node});
   return *node;
 }
 
@@ -145,9 +146,9 @@ void save_online_result(Store& store, int64_t row, const Submission& submission)
 
 }  // namespace
 
-NodeId record_submission(Store& store, const Submission& submission, const Filing& filing) {
-  const NodeId node = submission.source ? place_source(store, submission, filing)
-                                        : place_without_source(store, submission, filing);
+NodeId record_submission(Store& store, const Submission& submission, const SubmissionPlace& place) {
+  const NodeId node = submission.source ? place_source(store, submission, place)
+                                        : place_without_source(store, submission, place);
   // A citation only claims an author, so the site's word replaces it. A node made here keeps its maker.
   if (!submission.author.empty())
     store.run("UPDATE node SET author = ? WHERE id = ? AND (author = '' OR file IS NULL)",

@@ -10,7 +10,7 @@
 namespace pond::lineage {
 
 // Where a submission belongs.
-struct Filing {
+struct SubmissionPlace {
   std::string problem;
   std::string folder;
   std::vector<SiteLinks> sites;  // whose links in the comments are citations
@@ -20,7 +20,7 @@ struct Filing {
 // Stores the source, its citations and, once it is final, the result; or as much of that as there is.
 // Without a source the node is a placeholder. Storing the same again changes nothing.
 // Another source under an id that is already stored is an InputError.
-NodeId record_submission(Store& store, const Submission& submission, const Filing& filing);
+NodeId record_submission(Store& store, const Submission& submission, const SubmissionPlace& place);
 
 // Unset if the store lacks it. Without a site, an id that several sites have given to different sources is an
 // InputError.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace pond {
@@ -12,5 +13,8 @@ std::string_view to_string(Objective objective);
 
 // "max", "sum" or "geomean", in any letter case.
 std::optional<Objective> parse_objective(std::string_view text);
+
+// The one figure, from the times of at least one case.
+double combine_times(std::span<const double> times, Objective objective);
 
 }  // namespace pond

@@ -126,10 +126,9 @@ struct Problem {
   std::string title;
   std::string format;  // "pond", "Library Checker", "Kattis", ...
   std::filesystem::path folder;
-  std::filesystem::path archive;          // the zip file that `folder` was unpacked from, or empty
-  std::filesystem::path file;             // that describes it; for a folder of tests, a missing problem.toml
-  std::string profile;                    // that it names or implies, or empty
-  std::string fallback_profile = "duck";  // where nothing at all names one
+  std::filesystem::path archive;  // the zip file that `folder` was unpacked from, or empty
+  std::filesystem::path file;     // that describes it; for a folder of tests, a missing problem.toml
+  std::string profile;            // that it names or implies, or empty
   Limits limits;
   std::optional<TimeLimitRule> time_limit_rule;  // set while limits.time_ns is still to be derived
   std::optional<int64_t> source_bytes;           // the most that a submission may have
@@ -139,6 +138,9 @@ struct Problem {
   std::filesystem::path driver;        // empty for a problem on stdin and stdout
   std::vector<std::string> libraries;  // that the driver's reference links
   std::vector<std::string> shape;      // the driver's parameters that describe a shape
+
+  std::string input_file;  // that a solution reads in place of stdin, or empty
+  std::string output_file;
 
   std::optional<JuryProgram> checker;
   std::optional<JuryProgram> interactor;
@@ -155,6 +157,7 @@ struct Problem {
   std::string default_variant;
 
   bool is_function() const { return !driver.empty(); }
+  const char* fallback_profile() const { return is_function() ? "duck" : "local"; }  // if nothing names one
   const std::filesystem::path& location() const { return archive.empty() ? folder : archive; }  // for -p
 
   // These match in any letter case, and throw an InputError that lists the near names.

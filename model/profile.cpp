@@ -5,6 +5,11 @@
 
 namespace pond {
 
+std::string_view to_string(RunModel model) {
+  constexpr std::string_view words[] = {"preloaded", "judgeduck", "process"};
+  return words[static_cast<int>(model)];
+}
+
 std::string Profile::find_language(std::string_view language) const {
   std::vector<std::string> known;
   for (const auto& [spelling, unused] : languages) {

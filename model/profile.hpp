@@ -39,6 +39,8 @@ enum class RunModel {
   process,     // an ordinary process, from exec to exit; memory is its peak. A function is still preloaded
 };
 
+std::string_view to_string(RunModel model);  // as a profile's file spells it
+
 // Which of the failed cases gives the whole run its verdict.
 enum class TotalVerdict { first_failure, worst_failure };
 
@@ -51,7 +53,6 @@ struct SourceLimit {
 
 struct Profile {
   std::string name;
-  bool named = true;             // false if it was fallen back on: no flag, problem or pond.toml asked for it
   std::string compiler = "g++";  // a path, a name on PATH, or a path under pond's folder of toolchains
   std::vector<std::string> flags;
   std::map<std::string, Language> languages;  // by the judge's name

@@ -15,4 +15,9 @@ Change Ratio::change() const {
   return low && *low > 1 ? Change::slower : Change::inconclusive;
 }
 
+bool Ratio::is_negligible() const {
+  constexpr double negligible = 0.005;
+  return low && high && *low > 1 - negligible && *high < 1 + negligible;
+}
+
 }  // namespace pond

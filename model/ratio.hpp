@@ -14,11 +14,12 @@ std::string_view to_string(Change change);
 // B's time over A's.
 struct Ratio {
   double median = 1;
-  std::optional<double> low{};  // the 99% interval; there is none with fewer than eight pairs
+  std::optional<double> low{};  // the 99% interval; there is none with fewer than nine pairs
   std::optional<double> high{};
   size_t pairs = 0;
 
-  Change change() const;  // inconclusive unless the interval excludes 1
+  Change change() const;       // inconclusive unless the interval excludes 1
+  bool is_negligible() const;  // the interval shows that any difference is under 0.5%
 };
 
 struct CaseRatio {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/setting.hpp"
 #include "model/verdict.hpp"
 
 namespace pond {
@@ -40,10 +41,11 @@ struct CaseResult {
   std::string output_sha256;
 };
 
-// The time of the slowest timed case. A case that ran on several seeds counts with its median, since the
-// slowest seed would grow with their number. `time_of` gives one result's time, if it has one.
-std::optional<int64_t> slowest_case_time(
-    const std::vector<CaseResult>& cases,
+// The timed cases' times, made into one by the objective. A case that ran on several seeds counts with its
+// median, since the slowest seed would grow with their number. `time_of` gives one result's time, if it has
+// one.
+std::optional<int64_t> objective_time(
+    const std::vector<CaseResult>& cases, Objective objective,
     const std::function<std::optional<int64_t>(const CaseResult&)>& time_of = &CaseResult::time_ns);
 
 int64_t median_time(std::vector<int64_t> times);  // of at least one
@@ -62,13 +64,7 @@ struct JudgeResult {
   // Only such a run ranks a source, or clears it for submission.
   bool official = false;
 
-  // It passed only because Linux stood in for the judge's system, and so is not cleared for submission.
-  bool relies_on_linux = false;
-
-  std::string machine;  // times from different machines are never compared
-  std::string compiler;
-  std::string profile;
-  std::string language;
+  Setting setting;
   uint64_t seed = 0;
   std::string code_sha256;  // of the machine code and constants; empty after a Compile Error
 };

@@ -49,9 +49,10 @@ std::vector<Knobs> starts_of(const SweepPlan& plan, const std::vector<SweepVaria
 
 class Tuner {
  public:
-  Tuner(const SweepPlan& plan, Lab& lab, Notebook& notebook, const std::vector<SweepVariant>& earlier_rows)
+  Tuner(const SweepPlan& plan, Measurer& measurer, Notebook& notebook,
+        const std::vector<SweepVariant>& earlier_rows)
       : plan_(plan),
-        lab_(lab),
+        measurer_(measurer),
         notebook_(notebook),
         search_(plan.sweep, starts_of(plan, earlier_rows)),
         space_size_(static_cast<size_t>(std::min(size_of(plan.sweep), most_variants))) {
@@ -78,7 +79,7 @@ class Tuner {
 
  private:
   int64_t time_until(double share) const {
-    return static_cast<int64_t>(share * static_cast<double>(plan_.budget_ns)) - lab_.elapsed_ns();
+    return static_cast<int64_t>(share * static_cast<double>(plan_.budget_ns)) - measurer_.elapsed_ns();
   }
 
   void show(std::string_view step, int64_t left_ns) const {
@@ -87,9 +88,9 @@ class Tuner {
 
   // The variant becomes the baseline if the row that this returns is accepted.
   SweepVariant try_as_baseline(const Knobs& knobs) {
-    SweepVariant row = lab_.build({&knobs, 1}).at(0);
+    SweepVariant row = measurer_.build({&knobs, 1}).at(0);
     if (row.status != VariantStatus::accepted) return row;
-    row.reason = lab_.check(knobs);
+    row.reason = measurer_.check(knobs);
     if (row.reason.empty()) {
       result_.baseline = knobs;
       baseline_code_ = row.code_sha256;
@@ -138,7 +139,7 @@ class Tuner {
   // Builds a batch, and settles those that need no timing. Returns the others.
   std::vector<Contender*> build(std::span<const Knobs> batch) {
     std::vector<Contender*> untimed;
-    for (SweepVariant& row : lab_.build(batch)) {
+    for (SweepVariant& row : measurer_.build(batch)) {
       const bool compiled = row.status == VariantStatus::accepted;
       if (const Contender* original = compiled ? original_of(row.code_sha256) : nullptr) {
         row.status = VariantStatus::duplicate;
@@ -156,7 +157,7 @@ class Tuner {
   void measure(const std::vector<Contender*>& group, size_t rounds, SweepPart part, std::string_view step,
                int64_t left_after_ns) {
     if (group.empty()) return;
-    const int64_t started = lab_.elapsed_ns();
+    const int64_t started = measurer_.elapsed_ns();
     std::vector<Knobs> variants;
     variants.reserve(group.size());
     for (const Contender* contender : group) variants.push_back(contender->row.knobs);
@@ -166,14 +167,14 @@ class Tuner {
            left_after_ns + static_cast<int64_t>((group.size() - done) * rounds) * round_ns_);
     };
     show_progress();
-    lab_.measure(result_.baseline, variants, rounds, part, [&](size_t i, const Measurement& found) {
+    measurer_.measure(result_.baseline, variants, rounds, part, [&](size_t i, const Measurement& found) {
       add(*group[i], found);
       if (part == SweepPart::confirm) result_.confirmation = found;
       ++done;
       show_progress();
     });
-    round_ns_ =
-        std::max<int64_t>((lab_.elapsed_ns() - started) / static_cast<int64_t>(group.size() * rounds), 1);
+    round_ns_ = std::max<int64_t>(
+        (measurer_.elapsed_ns() - started) / static_cast<int64_t>(group.size() * rounds), 1);
   }
 
   void add(Contender& contender, const Measurement& found) {
@@ -203,16 +204,16 @@ class Tuner {
 
   // The search learns only between batches, so they start small, unless one batch can finish the space.
   size_t batch_size(size_t untried) const {
-    if (untried <= lab_.batch_size()) return untried;
-    return std::min(lab_.batch_size(), std::max(Search::good_batch_size, contenders_.size() / 2));
+    if (untried <= measurer_.batch_size()) return untried;
+    return std::min(measurer_.batch_size(), std::max(Search::good_batch_size, contenders_.size() / 2));
   }
 
   void screen() {
     const size_t todo = space_size_ - std::min(space_size_, contenders_.size());
-    const int64_t started = lab_.elapsed_ns();
+    const int64_t started = measurer_.elapsed_ns();
     for (size_t done = 0; done < todo && result_.lost.empty();) {
       const int64_t each_ns =
-          (lab_.elapsed_ns() - started) / std::max<int64_t>(static_cast<int64_t>(done), 1);
+          (measurer_.elapsed_ns() - started) / std::max<int64_t>(static_cast<int64_t>(done), 1);
       const int64_t rest_ns = each_ns * static_cast<int64_t>(todo - done);
       if (done > 0 && time_until(screening_ends) <= 0 && rest_ns > time_until(screening_may_finish)) break;
       const auto batch = search_.next(batch_size(todo - done));
@@ -255,7 +256,7 @@ class Tuner {
   }
 
   void confirm(Contender& leader) {
-    constexpr size_t fewest_rounds = 12;  // an interval that bears one outlier, even past the budget
+    constexpr size_t fewest_rounds = 16;  // an interval that bears one outlier, even past the budget
     measure({&leader}, std::max(fewest_rounds, rounds_within(time_until(1), 200)), SweepPart::confirm,
             "confirming the leader", 0);
     if (result_.confirmation.ratio) result_.leader = leader.row.knobs;
@@ -285,7 +286,7 @@ class Tuner {
   }
 
   const SweepPlan& plan_;
-  Lab& lab_;
+  Measurer& measurer_;
   Notebook& notebook_;
   Search search_;
   size_t space_size_;  // or as much of it as one sweep may try
@@ -297,8 +298,8 @@ class Tuner {
 
 }  // namespace
 
-SweepResult run_sweep(const SweepPlan& plan, Lab& lab, Notebook& notebook) {
-  return Tuner(plan, lab, notebook, notebook.earlier_rows()).run();
+SweepResult run_sweep(const SweepPlan& plan, Measurer& measurer, Notebook& notebook) {
+  return Tuner(plan, measurer, notebook, notebook.earlier_rows()).run();
 }
 
 }  // namespace pond

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "tune/lab.hpp"
+#include "tune/measurer.hpp"
 
 namespace pond {
 
@@ -27,7 +27,7 @@ struct SweepResult {
   std::vector<SweepVariant> rows;  // the fastest first
   size_t resumed = 0;              // rows that an interrupted sweep had left
   std::string default_failure;     // if not empty, the first variant that passed was the baseline
-  Knobs baseline;                  // as a Lab names it
+  Knobs baseline;                  // as a Measurer names it
   std::vector<std::string> lost;   // if not empty, the sweep is unfinished
   bool interrupted = false;        // by Ctrl-C; then too it is unfinished
   std::optional<int64_t>
@@ -39,6 +39,6 @@ struct SweepResult {
   bool is_finished() const { return lost.empty() && !interrupted; }
 };
 
-SweepResult run_sweep(const SweepPlan& plan, Lab& lab, Notebook& notebook);
+SweepResult run_sweep(const SweepPlan& plan, Measurer& measurer, Notebook& notebook);
 
 }  // namespace pond

@@ -1,8 +1,9 @@
+#include "history/best.hpp"
 #include "cli/command.hpp"
 #include "cli/flags.hpp"
 #include "cli/print/nodes.hpp"
 #include "support/log.hpp"
-#include "workflow/ranking.hpp"
+#include "workflow/history/ranking.hpp"
 
 namespace pond {
 namespace {
@@ -23,10 +24,10 @@ void remark_on(const Ranking& ranking) {
   if (ranking.nodes.empty()) log::info("no accepted node to rank for {}", ranking_title(ranking));
   if (ranking.tests_changed)
     log::warning(
-        "the tests, limits, driver or checker of {} have changed since these runs; judge the nodes again",
+        "the tests, limits, driver, checker, objective or profile of {} have changed since these runs; judge "
+        "the nodes again",
         ranking.problem);
-  if (ranking.best && !ranking.nodes.empty() && ranking.best != ranking.nodes[0].id)
-    log::info("@best is {}, by the decisions of `pond try`", node_name(*ranking.best));
+  if (ranking.contender) log::info("{}", contender_notice(*ranking.contender, ranking.nodes[0].id));
   for (const auto& other : ranking.others)
     log::info("--machine, --profile, --compiler and --lang select other times, such as those on {}",
               to_string(other));
@@ -40,14 +41,10 @@ class BestCommand : public Command {
   void declare(Options& options) override {
     options.argument("PROBLEM", request_.problem, "By id or by folder");
     options.flag("--online", request_.online, "Rank by the online judge's times");
-    options.text("--machine", "TEXT", request_.machine,
-                 "Rank the machine with this in its name, not the one used last");
-    options.text("--profile", "NAME", request_.profile,
-                 "Rank the runs under this profile, not the one used last");
-    options.text("--compiler", "TEXT", request_.compiler,
-                 "Rank the compiler with this in its name, not the one used last");
-    options.text("--lang", "LANG", request_.language,
-                 "Rank the runs in this language, not the one used last");
+    options.text("--machine", "TEXT", request_.machine, "Rank the machine with this in its name");
+    options.text("--profile", "NAME", request_.profile, "Rank the runs under this profile");
+    options.text("--compiler", "TEXT", request_.compiler, "Rank the compiler with this in its name");
+    options.text("--lang", "LANG", request_.language, "Rank the runs in this language");
     page_.declare(options);
   }
 

@@ -1,4 +1,4 @@
-#include "workflow/compare.hpp"
+#include "workflow/measure/compare.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"
@@ -16,6 +16,8 @@ class CompareCommand : public Command {
     declare_flags(options, request_.source);
     declare_flags(options, request_.conditions);
     declare_flags(options, request_.measuring);
+    options.flag("--unchecked", request_.unchecked,
+                 "Time them even if their output is wrong; nothing is ranked or decided");
   }
 
   Outcome run(Workspace& workspace) override {

@@ -1,4 +1,4 @@
-#include "workflow/diff.hpp"
+#include "workflow/build/diff.hpp"
 
 #include <fmt/format.h>
 

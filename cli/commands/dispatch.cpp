@@ -1,4 +1,4 @@
-#include "workflow/dispatch/dispatch.hpp"
+#include "workflow/measure/dispatch/dispatch.hpp"
 
 #include <fmt/ranges.h>
 
@@ -66,7 +66,7 @@ Json dispatched_json(const Dispatched& dispatched) {
                        {"file", dispatched.file},
                        {"shape", dispatched.measures},
                        {"node", dispatched.node},
-                       {"machine", dispatched.judged.machine},
+                       {"machine", dispatched.judged.setting.machine},
                        {"verdict", to_string(dispatched.judged.verdict)},
                        {"untuned", Json::array(dispatched.untuned, untuned_json)},
                        {"saved_as", dispatched.saved_as.empty() ? Json() : Json(dispatched.saved_as)}});

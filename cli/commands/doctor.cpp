@@ -1,4 +1,4 @@
-#include "workflow/doctor.hpp"
+#include "workflow/setup/doctor.hpp"
 
 #include "cli/command.hpp"
 #include "cli/print/table.hpp"

@@ -1,4 +1,4 @@
-#include "workflow/import.hpp"
+#include "workflow/history/import.hpp"
 
 #include "cli/command.hpp"
 #include "cli/print/nodes.hpp"

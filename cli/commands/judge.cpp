@@ -13,7 +13,7 @@ class JudgeCommand : public Command {
                     "Judge this many different inputs, once each, and report the margin");
     options.flag("--sanitize", request_.sanitize, sanitize_help);
     options.flag("--fail-fast", request_.fail_fast, fail_fast_help);
-    declare_flags(options, request_.venue);
+    declare_flags(options, request_.runner_choice);
   }
 
   Outcome run(Workspace& workspace) override {

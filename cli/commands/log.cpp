@@ -5,7 +5,7 @@
 #include "cli/print/nodes.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "workflow/history.hpp"
+#include "workflow/history/browse.hpp"
 
 namespace pond {
 namespace {

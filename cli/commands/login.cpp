@@ -1,4 +1,4 @@
-#include "workflow/login.hpp"
+#include "workflow/online/login.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"

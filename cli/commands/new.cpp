@@ -2,7 +2,7 @@
 
 #include "cli/command.hpp"
 #include "support/text.hpp"
-#include "workflow/new_problem.hpp"
+#include "workflow/setup/new_problem.hpp"
 
 namespace pond {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"
+#include "history/naming.hpp"
 #include "support/text.hpp"
-#include "workflow/annotate.hpp"
-#include "workflow/naming.hpp"
+#include "workflow/history/annotate.hpp"
 
 namespace pond {
 namespace {

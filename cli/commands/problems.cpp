@@ -34,7 +34,7 @@ Json problem_json(const Problem& problem) {
                        {"kind", problem.is_function() ? "function" : "stdio"},
                        {"format", problem.format},
                        {"folder", problem.location().string()},
-                       {"profile", problem.profile.empty() ? problem.fallback_profile : problem.profile},
+                       {"profile", problem.profile.empty() ? problem.fallback_profile() : problem.profile},
                        {"time_limit_ns", problem.time_limit_rule ? Json() : Json(problem.limits.time_ns)},
                        {"memory_limit_kb", problem.limits.memory_bytes / 1024},
                        {"default_variant", problem.default_variant},

@@ -1,4 +1,4 @@
-#include "workflow/pull.hpp"
+#include "workflow/online/pull.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"

@@ -4,7 +4,7 @@
 #include "cli/flags.hpp"
 #include "cli/html/page.hpp"
 #include "support/text.hpp"
-#include "workflow/submission_file.hpp"
+#include "workflow/build/submission_file.hpp"
 
 namespace pond {
 namespace {

@@ -1,4 +1,4 @@
-#include "workflow/run.hpp"
+#include "workflow/measure/run.hpp"
 
 #include <unistd.h>
 

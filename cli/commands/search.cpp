@@ -3,7 +3,7 @@
 #include "cli/print/nodes.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
-#include "workflow/history.hpp"
+#include "workflow/history/browse.hpp"
 
 namespace pond {
 namespace {

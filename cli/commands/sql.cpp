@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/print/query.hpp"
-#include "workflow/history.hpp"
+#include "workflow/history/browse.hpp"
 
 namespace pond {
 namespace {

@@ -1,4 +1,4 @@
-#include "workflow/standing.hpp"
+#include "workflow/online/standing.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"

@@ -1,4 +1,4 @@
-#include "workflow/stress/stress.hpp"
+#include "workflow/measure/stress/stress.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"

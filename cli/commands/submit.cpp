@@ -1,4 +1,4 @@
-#include "workflow/submit.hpp"
+#include "workflow/online/submit.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"

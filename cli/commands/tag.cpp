@@ -1,10 +1,10 @@
 #include "cli/command.hpp"
 #include "cli/flags.hpp"
 #include "cli/print/table.hpp"
+#include "history/naming.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "workflow/annotate.hpp"
-#include "workflow/naming.hpp"
+#include "workflow/history/annotate.hpp"
 
 namespace pond {
 namespace {

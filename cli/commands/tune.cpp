@@ -1,4 +1,4 @@
-#include "workflow/tune/tune.hpp"
+#include "workflow/measure/tune/tune.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"

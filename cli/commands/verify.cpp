@@ -1,4 +1,4 @@
-#include "workflow/verify.hpp"
+#include "workflow/setup/verify.hpp"
 
 #include <fmt/format.h>
 

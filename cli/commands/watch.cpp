@@ -1,4 +1,4 @@
-#include "workflow/watch.hpp"
+#include "workflow/measure/watch.hpp"
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"

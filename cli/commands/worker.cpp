@@ -1,6 +1,6 @@
-#include "workflow/jobs/ssh/worker.hpp"
+#include "runner/ssh/worker.hpp"
 #include "cli/command.hpp"
-#include "workflow/jobs/slurm.hpp"
+#include "runner/slurm.hpp"
 
 namespace pond {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "cli/html/charts.hpp"
 #include "cli/print/nodes.hpp"
+#include "lineage/pairings.hpp"
 #include "model/notation.hpp"
 
 namespace pond::report {
@@ -68,7 +69,7 @@ Html results_html(const Card& card) {
       add(entry.ref.id.empty() ? entry.ref.judge : format_ref(entry.ref), entry.result.verdict,
           entry.result.time_ns, entry.result.memory_kb, entry.submitted);
   const auto runs = std::span(card.runs).first(std::min(card.runs.size(), most_runs));
-  std::vector<Setting> settings;
+  std::vector<lineage::StoredSetting> settings;
   for (const auto& run : runs) settings.push_back(run.setting);
   const auto differences = setting_differences(settings);
   for (size_t i = 0; i < runs.size(); ++i)
@@ -121,7 +122,8 @@ Html comparisons_html(const Card& card) {
   ChangeScale scale;
   for (const auto& pair : card.comparisons) {
     if (!pair.ratio || lines.size() == most_comparisons) continue;
-    lines.push_back({&pair, lineage::change_in_pairs(*pair.ratio, pair.b != card.node.id)});
+    lines.push_back({&pair, lineage::change_in_pairs(
+                                pair.b == card.node.id ? *pair.ratio : lineage::inverse(*pair.ratio))});
     scale.fit(lines.back().change);
   }
   if (lines.empty()) return {};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/html/html.hpp"
-#include "workflow/report.hpp"
+#include "workflow/history/report.hpp"
 
 namespace pond::report {
 

@@ -110,8 +110,8 @@ Html progress_chart(const std::vector<TimedNode>& times, const std::optional<Tim
         times[i].node, plot.x(i), plot.y(values[i]), times.size() > 100 ? 2 : 4, times[i].label,
         format_time(times[i].time_ns));
     if (!times[i].is_record) continue;
-    steps += i == 0 ? html("M{:.1f} {:.1f}", plot.x(i), plot.y(values[i]))
-                    : html("H{:.1f}V{:.1f}", plot.x(i), plot.y(values[i]));
+    steps += steps.markup.empty() ? html("M{:.1f} {:.1f}", plot.x(i), plot.y(values[i]))
+                                  : html("H{:.1f}V{:.1f}", plot.x(i), plot.y(values[i]));
   }
   if (!times.empty()) {
     marks += html(R"(<path class="best" d="{}H{:.1f}"/>)", steps, plot.x(times.size() - 0.5));

@@ -18,9 +18,10 @@ Html progress_figure(const Progress& progress) {
   const Html caption =
       progress.setting ? html(R"(Local runs <span class="dim">on {}</span>)", to_string(*progress.setting))
                        : html("Your submissions to {}", progress.judge);
-  return html("<figure><figcaption>{}</figcaption>{}<p>{}{}</p></figure>", caption,
+  return html("<figure><figcaption>{}</figcaption>{}<p>{}{}</p>{}</figure>", caption,
               progress_chart(progress.times, progress.best_rival), key("Best", "own", progress.best),
-              key("Rival", "rival", progress.best_rival));
+              key("Rival", "rival", progress.best_rival),
+              progress.notice.empty() ? Html() : html(R"(<p class="dim">{}</p>)", progress.notice));
 }
 
 Html progress_html(const Section& section) {

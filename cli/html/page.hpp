@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "workflow/report.hpp"
+#include "workflow/history/report.hpp"
 
 namespace pond::report {
 

@@ -13,8 +13,8 @@ constexpr const char* side_names[] = {"A", "B"};
 
 std::string outputs_sentence(const Compared& compared) {
   const auto& difference = compared.difference;
-  if (!difference) return "The outputs could not be compared.";
-  if (difference->differing > 0)
+  if (!difference && !compared.identical_output) return "The outputs could not be compared.";
+  if (difference && difference->differing > 0)
     return fmt::format("The outputs differ in {} of {}, by at most {:.4g}.", difference->differing,
                        counted(difference->elements, "element"), difference->largest);
   return compared.same_code ? "The outputs are identical. So is the machine code."
@@ -38,6 +38,10 @@ std::string conclusion_text(const ComparedSources& result) {
   std::string text = fmt::format("{}\n{}\n", cases_table(conclusion.cases, "A", "B"),
                                  ratio_sentence(*conclusion.overall, "A", "B"));
   if (conclusion.cases.size() > 1) text += objective_sentence(result.objective) + "\n";
+  if (const auto side = conclusion.stopped_side)
+    text += fmt::format(
+        "{} was stopped once it had lost each pair by far; its time is from a whole run before.\n",
+        side_names[*side]);
   return text + disagreement_line(conclusion, "B") + layout_sentence(result);
 }
 
@@ -52,12 +56,13 @@ std::string compared_text(const ComparedSources& result) {
         {Cell(side_names[side], Style::bold), result.labels[side], node == result.labels[side] ? "" : node});
   }
   std::string text =
-      fmt::format("{}{}\n\n", sides.render(), styled("on " + printable(result.machine), Style::dim));
+      fmt::format("{}{}\n\n", sides.render(), styled("on " + printable(result.setting.machine), Style::dim));
   for (const int side : {0, 1})
     if (const auto& failure = compared.failures[side])
       text += fmt::format("{} failed: {}\n{}\n\n", side_names[side],
                           styled(to_string(failure->verdict), Style::bad), printable(trim(failure->message)));
   if (!compared.failed()) text += conclusion_text(result);
+  if (!compared.is_checked) text += "The answers were not all checked. ";
   return text + outputs_sentence(compared) + "\n";
 }
 
@@ -66,7 +71,7 @@ Json compared_json(const ComparedSources& result) {
   Json json = ratio_json(compared.conclusion.overall);
   json.set("objective", to_string(result.objective))
       .set("as_linked", result.as_linked)
-      .set("machine", result.machine)
+      .set("machine", result.setting.machine)
       .set("interrupted", compared.interrupted)
       .set("round_ns", compared.failed() ? Json() : Json(compared.round_ns))
       .set("identical_output", compared.identical_output)
@@ -80,12 +85,15 @@ Json compared_json(const ComparedSources& result) {
     const auto& effect = compared.conclusion.layout_effects[side];
     json.set(
         lower(side_names[side]),
-        Json::object({{"source", result.labels[side]},
-                      {"node", result.nodes[side]},
-                      {"verdict", to_string(outcome.verdict)},
-                      {"message", outcome.message},
-                      {"layout", effect ? Json::object({{"spread", effect->spread}, {"shown", effect->shown}})
-                                        : Json()}}));
+        Json::object(
+            {{"source", result.labels[side]},
+             {"node", result.nodes[side]},
+             {"verdict",
+              compared.is_checked || compared.failures[side] ? Json(to_string(outcome.verdict)) : Json()},
+             {"stopped_early", compared.conclusion.stopped_side == side},
+             {"message", outcome.message},
+             {"layout",
+              effect ? Json::object({{"spread", effect->spread}, {"shown", effect->shown}}) : Json()}}));
   }
   return json.set("cases", cases_json(compared.conclusion.cases))
       .set("cases_disagree", compared.conclusion.cases_disagree())

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "support/json.hpp"
-#include "workflow/compare.hpp"
+#include "workflow/measure/compare.hpp"
 
 namespace pond {
 

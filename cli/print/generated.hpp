@@ -3,7 +3,7 @@
 #include <string>
 
 #include "support/json.hpp"
-#include "workflow/generate.hpp"
+#include "workflow/build/generate.hpp"
 
 namespace pond {
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "cli/print/table.hpp"
-#include "judge_sim/inspect/x86.hpp"
+#include "judge_sim/build/x86.hpp"
 #include "model/notation.hpp"
 #include "support/text.hpp"
 

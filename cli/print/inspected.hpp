@@ -5,7 +5,7 @@
 #include <string>
 
 #include "support/json.hpp"
-#include "workflow/inspect.hpp"
+#include "workflow/measure/inspect.hpp"
 
 namespace pond {
 

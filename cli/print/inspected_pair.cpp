@@ -7,7 +7,7 @@
 #include "cli/print/inspected.hpp"
 #include "cli/print/table.hpp"
 #include "generator/diff/align.hpp"
-#include "judge_sim/inspect/x86.hpp"
+#include "judge_sim/build/x86.hpp"
 #include "model/notation.hpp"
 #include "support/text.hpp"
 

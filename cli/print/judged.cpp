@@ -95,10 +95,10 @@ std::string JudgedTable::line(const Cell& title, std::string_view time, std::str
 
 std::string JudgedTable::heading(const JudgeResult& judging) const {
   const bool compiled = judging.verdict != Verdict::compile_error;
-  return fmt::format(
-             "{}  {}\n\n", styled(label_, Style::bold),
-             styled(fmt::format("{}, {}, profile {}", judging.compiler, judging.language, judging.profile),
-                    Style::dim)) +
+  return fmt::format("{}  {}\n\n", styled(label_, Style::bold),
+                     styled(fmt::format("{}, {}, profile {}", judging.setting.compiler,
+                                        judging.setting.language, judging.setting.profile),
+                            Style::dim)) +
          line("Case", "Time", "Spread", "Memory", {"Status", Style::bold}, Style::bold) +
          line("Compilation", "N/A", "", "N/A",
               compiled ? Cell("Compile OK", Style::good) : verdict_cell(judging.verdict));
@@ -140,7 +140,8 @@ std::string JudgedTable::rest(const Judged& judged) {
              result.time_ns ? format_time(result.time_ns) : "",
              result.memory_kb ? format_memory(result.memory_kb) : "",
              fmt::format("stored as @{}", judged.node),
-             Cell(result.official ? "" : "(not ranked)", Style::dim)});
+             Cell(result.official ? "" : "(not ranked)", Style::dim),
+             Cell(judged.run_of ? fmt::format("(by the run of @{})", *judged.run_of) : "", Style::dim)});
   return text + "\n" + total.render();
 }
 
@@ -152,10 +153,11 @@ Json judged_json(const Judged& judged) {
                             {"memory_kb", result.memory_kb},
                             {"node", judged.node},
                             {"official", result.official},
-                            {"machine", result.machine},
-                            {"compiler", result.compiler},
-                            {"profile", result.profile},
-                            {"language", result.language},
+                            {"run_of", judged.run_of},
+                            {"machine", result.setting.machine},
+                            {"compiler", result.setting.compiler},
+                            {"profile", result.setting.profile},
+                            {"language", result.setting.language},
                             {"compiler_output", result.compiler_output},
                             {"warnings", result.warnings},
                             {"skipped_cases", result.skipped_cases},

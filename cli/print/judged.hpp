@@ -5,7 +5,7 @@
 
 #include "cli/print/table.hpp"
 #include "support/json.hpp"
-#include "workflow/judge.hpp"
+#include "workflow/measure/judge.hpp"
 
 namespace pond {
 

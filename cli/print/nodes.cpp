@@ -40,10 +40,10 @@ std::string verdict_text(const lineage::Node& node) {
 
 const char* run_remark(bool official, bool cut_short) {
   if (official) return "";
-  return cut_short ? " (cut short)" : " (trial)";
+  return cut_short ? " (cut short)" : " (unofficial)";
 }
 
-std::vector<std::string> setting_differences(const std::vector<Setting>& settings) {
+std::vector<std::string> setting_differences(const std::vector<lineage::StoredSetting>& settings) {
   constexpr size_t digits_of_tests = 6;
   std::vector<std::vector<std::string>> parts(settings.size());
   for (const auto field : {&Setting::machine, &Setting::profile, &Setting::compiler, &Setting::language})
@@ -51,7 +51,7 @@ std::vector<std::string> setting_differences(const std::vector<Setting>& setting
       for (size_t i = 0; i < settings.size(); ++i) parts[i].push_back(settings[i].*field);
 
   std::map<std::string, std::set<std::string>> tests_of_problem;
-  for (const Setting& setting : settings) tests_of_problem[setting.problem].insert(setting.tests);
+  for (const auto& setting : settings) tests_of_problem[setting.problem].insert(setting.tests);
   std::map<std::pair<std::string, std::string>, std::set<std::string>> flags_of_language;
   for (const Setting& setting : settings)
     if (!setting.flags.empty()) flags_of_language[{setting.profile, setting.language}].insert(setting.flags);
@@ -62,6 +62,7 @@ std::vector<std::string> setting_differences(const std::vector<Setting>& setting
       parts[i].push_back(settings[i].flags);
     if (const std::string& tests = settings[i].tests; tests_of_problem[settings[i].problem].size() > 1)
       parts[i].push_back("tests " + (tests.empty() ? "unknown" : tests.substr(0, digits_of_tests)));
+    if (settings[i].objective != Objective::max) parts[i].emplace_back(to_string(settings[i].objective));
     std::erase(parts[i], "");
     texts.push_back(join(parts[i], ", "));
   }
@@ -73,6 +74,8 @@ std::string describe(const lineage::Node& node) {
                                  (node.knobs.empty() ? "" : ":") + to_string(node.knobs)};
   if (node.placeholder) parts.emplace_back("(placeholder)");
   if (node.dead_end) parts.emplace_back("(dead end)");
+  if (!node.refuting_case.empty()) parts.push_back(fmt::format("(fails {})", node.refuting_case));
+  if (node.is_best) parts.emplace_back("@best");
   for (const auto& tag : node.tags) parts.push_back("@" + tag);
   std::erase(parts, "");
   if (!node.message.empty())
@@ -88,7 +91,7 @@ std::string node_table(const std::vector<lineage::Node>& nodes, const std::vecto
       if (auto value = field(node); !value.empty()) values.push_back(std::move(value));
     return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
   };
-  std::vector<Setting> settings;
+  std::vector<lineage::StoredSetting> settings;
   for (const auto& node : nodes)
     if (node.verdict) settings.push_back(node.setting);
   const auto differences = setting_differences(settings);
@@ -130,27 +133,31 @@ Json with_change(Json object, const std::optional<lineage::TimeChange>& change) 
 }
 
 Json node_json(const lineage::Node& node) {
-  const Json object = Json::object({{"id", node.id},
-                                    {"problem", node.problem},
-                                    {"parents", node.parents},
-                                    {"variant", text_or_null(node.variant)},
-                                    {"knobs", node.knobs},
-                                    {"kernel", text_or_null(node.kernel)},
-                                    {"author", text_or_null(node.author)},
-                                    {"message", node.message},
-                                    {"tags", node.tags},
-                                    {"created", node.created},
-                                    {"placeholder", node.placeholder},
-                                    {"dead_end", node.dead_end},
-                                    {"verdict", text_or_null(verdict_text(node))},
-                                    {"official", node.official},
-                                    {"machine", text_or_null(node.setting.machine)},
-                                    {"profile", text_or_null(node.setting.profile)},
-                                    {"compiler", text_or_null(node.setting.compiler)},
-                                    {"language", text_or_null(node.setting.language)},
-                                    {"tests", text_or_null(node.setting.tests)},
-                                    {"time_ns", node.time_ns},
-                                    {"memory_kb", node.memory_kb}});
+  const Json object =
+      Json::object({{"id", node.id},
+                    {"problem", node.problem},
+                    {"parents", node.parents},
+                    {"variant", text_or_null(node.variant)},
+                    {"knobs", node.knobs},
+                    {"kernel", text_or_null(node.kernel)},
+                    {"author", text_or_null(node.author)},
+                    {"message", node.message},
+                    {"tags", node.tags},
+                    {"created", node.created},
+                    {"placeholder", node.placeholder},
+                    {"dead_end", node.dead_end},
+                    {"best", node.is_best},
+                    {"fails_saved_case", text_or_null(node.refuting_case)},
+                    {"verdict", text_or_null(verdict_text(node))},
+                    {"official", node.official},
+                    {"machine", text_or_null(node.setting.machine)},
+                    {"profile", text_or_null(node.setting.profile)},
+                    {"compiler", text_or_null(node.setting.compiler)},
+                    {"language", text_or_null(node.setting.language)},
+                    {"tests", text_or_null(node.setting.tests)},
+                    {"objective", node.verdict ? Json(to_string(node.setting.objective)) : Json()},
+                    {"time_ns", node.time_ns},
+                    {"memory_kb", node.memory_kb}});
   return with_change(object, node.change)
       .set("remote", node.remote ? with_change(submission_json(*node.remote), node.remote_change) : Json());
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/print/table.hpp"
+#include "history/naming.hpp"
 #include "lineage/queries.hpp"
 #include "support/json.hpp"
-#include "workflow/naming.hpp"
 
 namespace pond {
 
@@ -15,7 +15,7 @@ std::string verdict_text(const lineage::Node& node);  // or ""
 // What follows the verdict of a run that is not official, or else "".
 const char* run_remark(bool official, bool cut_short);
 // Of these settings, each by the parts in which they differ: "" for all if they are one.
-std::vector<std::string> setting_differences(const std::vector<Setting>& settings);
+std::vector<std::string> setting_differences(const std::vector<lineage::StoredSetting>& settings);
 // "ring16:unroll=16 @fast · wider tile". It ends with the message, cut to this length.
 constexpr size_t longest_described_message = 100;
 std::string describe(const lineage::Node& node);

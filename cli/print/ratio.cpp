@@ -29,16 +29,17 @@ std::string cases_that_are(Change change, const Conclusion& conclusion) {
 }  // namespace
 
 std::string interval_text(const Ratio& ratio) {
-  return ratio.low ? fmt::format("{:.4f} to {:.4f}", *ratio.low, *ratio.high) : "unknown below 8 pairs";
+  return ratio.low ? fmt::format("{:.4f} to {:.4f}", *ratio.low, *ratio.high)
+                   : fmt::format("unknown below {} pairs", fewest_pairs_for_interval);
 }
 
 std::string ratio_sentence(const Ratio& ratio, std::string_view a, std::string_view b) {
   const Change change = ratio.change();
-  const std::string claim =
-      change == Change::inconclusive
-          ? styled(fmt::format("No difference shown between {} and {}", a, b), Style::notice)
-          : styled(fmt::format("{} is {} than {}", b, to_string(change), a),
-                   change == Change::faster ? Style::good : Style::bad);
+  const char* const tie = ratio.is_negligible() ? "No difference of 0.5% or more" : "No difference shown";
+  const std::string claim = change == Change::inconclusive
+                                ? styled(fmt::format("{} between {} and {}", tie, a, b), Style::notice)
+                                : styled(fmt::format("{} is {} than {}", b, to_string(change), a),
+                                         change == Change::faster ? Style::good : Style::bad);
   return fmt::format("{}: ratio {:.4f} ({:+.2f}%), 99% interval {}, {}", claim, ratio.median,
                      100 * (ratio.median - 1), interval_text(ratio), counted(ratio.pairs, "pair"));
 }
@@ -49,7 +50,8 @@ Json ratio_json(const std::optional<Ratio>& ratio) {
                        {"low", known.low},
                        {"high", known.high},
                        {"pairs", known.pairs},
-                       {"result", to_string(known.change())}});
+                       {"result", to_string(known.change())},
+                       {"negligible", known.is_negligible()}});
 }
 
 std::string objective_sentence(Objective objective) {

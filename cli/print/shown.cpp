@@ -24,6 +24,8 @@ std::string shown_facts(const ShownNode& shown) {
   fact("Node",
        node_name(node.id) + (node.placeholder ? " (a placeholder: `pond pull` fetches its source)" : ""));
   fact("Problem", node.problem);
+  fact("Standing", node.is_best ? "@best" : "");
+  fact("Fails", node.refuting_case.empty() ? "" : "the saved case " + node.refuting_case);
   fact("Variant", node.variant);
   fact("Kernel", node.kernel);
   fact("Knobs", to_string(node.knobs));
@@ -38,7 +40,7 @@ std::string shown_facts(const ShownNode& shown) {
 }
 
 std::string shown_runs(const ShownNode& shown) {
-  std::vector<Setting> settings;
+  std::vector<lineage::StoredSetting> settings;
   settings.reserve(shown.runs.size());
   for (const auto& run : shown.runs) settings.push_back(run.setting);
   const auto differences = setting_differences(settings);
@@ -85,9 +87,9 @@ std::string shown_submissions(const ShownNode& shown) {
 
 // Each comparison is followed by its cases.
 std::string shown_comparisons(const ShownNode& shown) {
-  std::vector<Setting> settings;
+  std::vector<lineage::StoredSetting> settings;
   settings.reserve(shown.comparisons.size() + 1);
-  for (const auto& pair : shown.comparisons) settings.push_back(pair.setting);
+  for (const auto& pair : shown.comparisons) settings.push_back({pair.setting, 0, shown.node.problem});
   if (shown.node.verdict) settings.push_back(shown.node.setting);
   const auto differences = setting_differences(settings);
   Table table({"A", "B", "Of", "B is", ">B/A", "Interval", ">Pairs", "Outputs", "Setting"});

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/json.hpp"
-#include "workflow/history.hpp"
+#include "workflow/history/browse.hpp"
 
 namespace pond {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "support/json.hpp"
-#include "workflow/tune/tune.hpp"
+#include "workflow/measure/tune/tune.hpp"
 
 namespace pond {
 

@@ -29,8 +29,6 @@ struct Program {
   bool sanitized = false;
   bool is_function = false;
   RunModel model = RunModel::preloaded;
-  std::string profile;
-  bool profile_named = true;
   std::vector<fs::path> library_folders;  // that its loader reads; empty if it is linked statically
   std::string cpu;                        // the judge's, for messages
   std::vector<std::string> traps;         // see instruction_set.hpp

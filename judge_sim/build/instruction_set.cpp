@@ -6,8 +6,8 @@
 #include <set>
 #include <span>
 
+#include "judge_sim/build/x86.hpp"
 #include "judge_sim/harness/protocol.hpp"
-#include "judge_sim/inspect/x86.hpp"
 #include "support/text.hpp"
 
 namespace pond {

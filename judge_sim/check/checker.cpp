@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "judge_sim/check/jury_build.hpp"
 #include "judge_sim/check/text_check.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -96,8 +97,8 @@ JuryCall interactor_call(Protocol protocol, const Case& test, const TestText& in
 }  // namespace
 
 Checker::Checker(const Problem& problem) {
-  if (problem.checker) checker_.emplace(*problem.checker, "checker");
-  if (problem.interactor) interactor_.emplace(*problem.interactor, "interactor");
+  if (problem.checker) checker_ = build_jury(*problem.checker, "checker");
+  if (problem.interactor) interactor_ = build_jury(*problem.interactor, "interactor");
   if (const auto& program = problem.interactor ? problem.interactor : problem.checker)
     protocol_ = program->protocol;
 }

@@ -110,11 +110,6 @@ std::string JuryRun::failure() const {
   return trim(err).empty() ? cause : fmt::format("{}\n{}", cause, trim(err));
 }
 
-Jury::Jury(const JuryProgram& program, std::string_view role)
-    : name_(fmt::format("the {} {}", role, display_path(program.path))),
-      command_(build_jury_program(program, name_)),
-      limits_(program.limits) {}
-
 Jury::Jury(JuryCommand command, std::string name, const Limits& limits)
     : name_(std::move(name)), command_(std::move(command)), limits_(limits) {}
 

@@ -9,11 +9,18 @@
 #include <variant>
 #include <vector>
 
-#include "judge_sim/check/jury_build.hpp"
+#include "judge_sim/build/cache.hpp"
 #include "judge_sim/check/test_text.hpp"
+#include "model/problem.hpp"
 #include "support/process.hpp"
 
 namespace pond {
+
+struct JuryCommand {
+  std::vector<std::string> arguments;
+  std::vector<fs::path> readable{};   // what it needs besides the system's programs and libraries
+  std::optional<CacheEntry> entry{};  // that holds what was built
+};
 
 struct JuryCall {
   std::vector<std::variant<std::string, const TestText*>> arguments{};  // a text stands for a path to it
@@ -35,8 +42,6 @@ struct JuryRun {
 // A program that is built and ready. It may be run from several threads at once.
 class Jury {
  public:
-  // `role` is for messages: "checker", "generator". A program that does not build is a ToolError.
-  Jury(const JuryProgram& program, std::string_view role);
   Jury(JuryCommand command, std::string name, const Limits& limits);
 
   const std::string& name() const { return name_; }  // "the checker check.cpp"

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "judge_sim/build/toolchain.hpp"
-#include "judge_sim/check/jury.hpp"
 #include "judge_sim/check/test_text.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -159,6 +158,16 @@ fs::path main_script_in(const fs::path& folder, const std::string& name) {
   return files.front();
 }
 
+JuryCommand build_jury_program(const JuryProgram& program, const std::string& name) {
+  const fs::path& path = program.path;
+  if (!fs::exists(path)) throw InputError("{} does not exist", name);
+  const bool is_folder = fs::is_directory(path);
+  if (is_folder && (fs::is_regular_file(path / "build") || fs::is_regular_file(path / "run")))
+    return build_with_scripts(path, name);
+  if (!compiled_sources(path).empty()) return compile_jury_program(program, name);
+  return script_command(is_folder ? main_script_in(path, name) : path, name);
+}
+
 }  // namespace
 
 std::optional<std::string> compiled_language(const fs::path& file) {
@@ -193,14 +202,9 @@ JuryIncludes includes_of(const JuryProgram& program) {
   return includes;
 }
 
-JuryCommand build_jury_program(const JuryProgram& program, const std::string& name) {
-  const fs::path& path = program.path;
-  if (!fs::exists(path)) throw InputError("{} does not exist", name);
-  const bool is_folder = fs::is_directory(path);
-  if (is_folder && (fs::is_regular_file(path / "build") || fs::is_regular_file(path / "run")))
-    return build_with_scripts(path, name);
-  if (!compiled_sources(path).empty()) return compile_jury_program(program, name);
-  return script_command(is_folder ? main_script_in(path, name) : path, name);
+Jury build_jury(const JuryProgram& program, std::string_view role) {
+  const std::string name = fmt::format("the {} {}", role, display_path(program.path));
+  return {build_jury_program(program, name), name, program.limits};
 }
 
 }  // namespace pond

@@ -5,20 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "judge_sim/build/cache.hpp"
-#include "model/problem.hpp"
+#include "judge_sim/check/jury.hpp"
 
 namespace pond {
 
-struct JuryCommand {
-  std::vector<std::string> arguments;
-  std::vector<fs::path> readable{};   // what it needs besides the system's programs and libraries
-  std::optional<CacheEntry> entry{};  // that holds what was built
-};
-
-// Compiles with the system's compiler, or runs the folder's `build` script; both are cached. `name` is for
-// messages: "the checker check.cpp". A program that does not build is a ToolError.
-JuryCommand build_jury_program(const JuryProgram& program, const std::string& name);
+// Compiles with the system's compiler, or runs the folder's `build` script; both are cached. `role` is for
+// messages: "checker", "generator". A program that does not build is a ToolError.
+Jury build_jury(const JuryProgram& program, std::string_view role);
 
 // The program's include folders, led by those in which its `headers` are found: as "x.h", "./x.h" or
 // "../x.h".

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "judge_sim/check/checker.hpp"
+#include "judge_sim/check/jury_build.hpp"
 #include "judge_sim/parallel.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -57,8 +58,9 @@ class TestMaker {
     std::unique_lock lock(mutex_);
     auto found = std::ranges::find(programs_, program, &Programs::value_type::first);
     if (found == programs_.end())
-      found = programs_.emplace(
-          found, program, std::async(std::launch::deferred, [=] { return Built{Jury(program, role)}; }));
+      found = programs_.emplace(found, program, std::async(std::launch::deferred, [=] {
+                                  return Built{build_jury(program, role)};
+                                }));
     const std::shared_future<Built> result = found->second;
     lock.unlock();
     return result.get();  // which programs_ keeps alive

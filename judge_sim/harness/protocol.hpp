@@ -31,8 +31,7 @@ enum class Mode : int32_t {
 // Who answers a preloaded program's system calls.
 enum class Calls : int32_t {
   native,    // Linux
-  noted,     // Linux, and the quirks that the program would meet on JudgeDuck are noted
-  imitated,  // the harness, as JudgeDuck would; the quirks are noted too
+  imitated,  // the harness, as JudgeDuck would; it notes the quirks that the program meets
 };
 
 // The ways in which JudgeDuck differs from Linux: a bit each.

@@ -140,14 +140,14 @@ void allow_solution(Filter& filter, bool loads_libraries) {
   filter.add(SCMP_ACT_KILL_PROCESS, "execve", unequal(0, path));
 }
 
-std::vector<sock_filter> compile_filter(Sandbox::Calls calls, bool loads_libraries) {
+std::vector<sock_filter> compile_filter(AllowedCalls calls, bool loads_libraries) {
   Filter filter;
   for (const char* call : computing_calls) filter.allow(call);
   for (const char* call : ignored_calls) filter.add(succeed, call);
   filter.allow("prlimit64", equal(0, 0), equal(2, 0));
   filter.add(succeed, "prlimit64", equal(0, 0), unequal(2, 0));
   filter.add(SCMP_ACT_ERRNO(ENOTTY), "ioctl");
-  if (calls == Sandbox::Calls::preloaded) {
+  if (calls == AllowedCalls::preloaded) {
     constexpr int populate_write = 23;  // the harness's use of madvise
     filter.allow("madvise", equal(2, populate_write));
     filter.add(succeed, "madvise", unequal(2, populate_write));
@@ -155,7 +155,7 @@ std::vector<sock_filter> compile_filter(Sandbox::Calls calls, bool loads_librari
   } else {
     allow_process(filter);
   }
-  if (calls == Sandbox::Calls::instrumented) {
+  if (calls == AllowedCalls::instrumented) {
     for (const char* call : loader_calls) filter.allow(call);
     for (const char* call : instrument_calls) filter.allow(call);
   } else {
@@ -166,9 +166,9 @@ std::vector<sock_filter> compile_filter(Sandbox::Calls calls, bool loads_librari
 
 }  // namespace
 
-std::vector<sock_filter> filter_for(Sandbox::Calls calls, bool loads_libraries, const char* program) {
+std::vector<sock_filter> filter_for(AllowedCalls calls, bool loads_libraries, const char* program) {
   static std::mutex mutex;
-  static std::map<std::pair<Sandbox::Calls, bool>, std::vector<sock_filter>> compiled;
+  static std::map<std::pair<AllowedCalls, bool>, std::vector<sock_filter>> compiled;
   const std::scoped_lock lock(mutex);
   auto& marked = compiled[{calls, loads_libraries}];
   if (marked.empty()) marked = compile_filter(calls, loads_libraries);

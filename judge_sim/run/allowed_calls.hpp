@@ -5,11 +5,16 @@
 
 #include <vector>
 
-#include "judge_sim/run/sandbox.hpp"
-
 namespace pond {
 
+enum class AllowedCalls {
+  any,           // a compiler, which starts other programs
+  instrumented,  // as `process`, plus what sanitizers and valgrind need: opening files, exec
+  process,       // as `preloaded`, plus threads, signals to itself, and huge pages
+  preloaded,     // computing, and the descriptors that it was given
+};
+
 // For the calling process, which is about to exec `program`. Empty, with errno set, on failure.
-std::vector<sock_filter> filter_for(Sandbox::Calls calls, bool loads_libraries, const char* program);
+std::vector<sock_filter> filter_for(AllowedCalls calls, bool loads_libraries, const char* program);
 
 }  // namespace pond

@@ -24,9 +24,9 @@ Checkpoint check_compiler(const Profile& profile) {
     const Toolchain toolchain(profile);
     CompilerJob job{profile.flags, "int main() {}\n"};
     job.arguments.insert(job.arguments.end(), {"-x", "c++", "source"});
-    if (const Compiled trial = toolchain.run(job); !trial.entry)
+    if (const Compiled case_run = toolchain.run(job); !case_run.entry)
       return {"compiler", State::broken, toolchain.name(),
-              "it cannot build an empty program: " + trial.messages};
+              "it cannot build an empty program: " + case_run.messages};
     return expect(
         !toolchain.stands_in(), "compiler", toolchain.name(),
         fmt::format(
@@ -59,30 +59,29 @@ std::string describe_caches(const std::vector<CacheLevel>& caches) {
 
 void check_noise(std::vector<Checkpoint>& points) {
   const fs::path cpu = "/sys/devices/system/cpu";
-  const std::string governor = kernel_setting(cpu / "cpu0/cpufreq/scaling_governor");
+  const std::string governor = kernel_value(cpu / "cpu0/cpufreq/scaling_governor");
   points.push_back(expect(governor.empty() || governor == "performance", "governor",
                           governor.empty() ? "not visible" : governor,
                           "the clock follows the load; run `cpupower frequency-set -g performance` as root"));
-  const bool amd_boost = kernel_setting(cpu / "cpufreq/boost") == "1";
-  const bool intel_boost = kernel_setting(cpu / "intel_pstate/no_turbo") == "0";
+  const bool amd_boost = kernel_value(cpu / "cpufreq/boost") == "1";
+  const bool intel_boost = kernel_value(cpu / "intel_pstate/no_turbo") == "0";
   points.push_back(expect(!amd_boost && !intel_boost, "turbo",
                           amd_boost || intel_boost ? "on" : "off, or not visible",
                           fmt::format("the clock follows the temperature; write {}",
                                       amd_boost ? "0 to " + (cpu / "cpufreq/boost").string()
                                                 : "1 to " + (cpu / "intel_pstate/no_turbo").string())));
-  const bool siblings = kernel_setting(cpu / "smt/active") == "1";
+  const bool siblings = kernel_value(cpu / "smt/active") == "1";
   points.push_back(expect(!siblings, "SMT", siblings ? "on" : "off",
                           "work on a sibling thread slows a run; keep the machine idle, or write off to " +
                               (cpu / "smt/control").string()));
   const bool guest = missing_features({"hypervisor"}).empty();
   points.push_back(expect(!guest, "virtual machine", guest ? "yes" : "no",
                           "other guests share its caches; decide by `pond compare`, which cancels drift"));
-  const std::string load(split(kernel_setting("/proc/loadavg"), ' ').front());
+  const std::string load(split(kernel_value("/proc/loadavg"), ' ').front());
   points.push_back(expect(parse_number<double>(load).value_or(0) < 0.5, "load",
                           fmt::format("{} on {}", load, counted(usable_cores(), "core")),
                           "other work slows a run; stop it before you measure"));
-  const std::string clock =
-      kernel_setting("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+  const std::string clock = kernel_value("/sys/devices/system/clocksource/clocksource0/current_clocksource");
   points.push_back(expect(clock != "hpet" && clock != "acpi_pm" && clock != "jiffies", "clock source", clock,
                           "it is slow or coarse, which blurs short runs; boot with clocksource=tsc"));
 }

@@ -11,6 +11,7 @@ namespace pond {
 struct Failure {
   Verdict verdict;
   std::string message;
+  std::string test{};  // the case, if the message is to name one
 
   std::string describe() const { return std::string(to_string(verdict)) + " on " + message; }
 };

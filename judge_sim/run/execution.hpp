@@ -70,7 +70,4 @@ struct Execution {
   bool ended_well() const;
 };
 
-// A run that this machine spoils is repeated. If that does not help it is a ToolError, which names the cause.
-Execution execute(const Program& program, Fixture& fixture, RunPlan plan);
-
 }  // namespace pond

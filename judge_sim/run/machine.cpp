@@ -77,10 +77,10 @@ std::vector<std::string> missing_features(const std::vector<std::string>& featur
 std::vector<CacheLevel> machine_caches() {
   std::vector<CacheLevel> caches;
   for (const auto& level : entries_of("/sys/devices/system/cpu/cpu0/cache")) {
-    const auto bytes = parse_size(kernel_setting(level / "size"));
-    if (bytes && kernel_setting(level / "type") != "Instruction")
+    const auto bytes = parse_size(kernel_value(level / "size"));
+    if (bytes && kernel_value(level / "type") != "Instruction")
       caches.push_back(
-          {*bytes, parse_number<int64_t>(kernel_setting(level / "ways_of_associativity")).value_or(8)});
+          {*bytes, parse_number<int64_t>(kernel_value(level / "ways_of_associativity")).value_or(8)});
   }
   return caches;
 }
@@ -90,7 +90,7 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-std::string kernel_setting(const fs::path& file) {
+std::string kernel_value(const fs::path& file) {
   if (access(file.c_str(), R_OK) != 0) return "";
   return std::string(split(read_file(file), '\n').front());
 }

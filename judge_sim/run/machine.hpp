@@ -22,7 +22,7 @@ std::vector<CacheLevel> machine_caches();
 int usable_cores();
 
 // The first line of a file under /proc or /sys; empty if there is none.
-std::string kernel_setting(const std::filesystem::path& file);
+std::string kernel_value(const std::filesystem::path& file);
 
 // Makes a run start cold. For large inputs it reads enough memory to push everything else out of the caches.
 // That takes far longer than a run on small inputs, so those are flushed by their addresses, as the harness

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "support/fd.hpp"
 #include "support/files.hpp"
@@ -56,6 +57,13 @@ int64_t read_clock(clockid_t clock) {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
+std::optional<Schedule> read_schedule(int file) {
+  char text[128] = {};
+  if (pread(file, text, sizeof text - 1, 0) <= 0) return std::nullopt;
+  char* rest = text;
+  return Schedule{std::strtoll(rest, &rest, 10), std::strtoll(rest, &rest, 10)};
+}
+
 ProcessWatch::ProcessWatch(pid_t pid) : pid_(pid) {
   if (clockid_t clock{}; clock_getcpuclockid(pid, &clock) == 0) cpu_clock_ = clock;
 }
@@ -65,6 +73,11 @@ Activity ProcessWatch::activity() const {
   for (const auto& thread : entries_of(fmt::format("/proc/{}/task", pid_)))
     activity = std::min(activity, activity_of(thread));
   return activity;
+}
+
+std::optional<Schedule> ProcessWatch::schedule() const {
+  const Fd file(open(fmt::format("/proc/{}/schedstat", pid_).c_str(), O_RDONLY | O_CLOEXEC));
+  return read_schedule(file.get());
 }
 
 std::optional<int64_t> ProcessWatch::peak_kb() const {

@@ -17,6 +17,15 @@ int64_t read_clock(clockid_t clock);
 // counts.
 enum class Activity { running, sleeping, reading, writing, waiting };
 
+// The scheduler's account of one thread.
+struct Schedule {
+  int64_t running_ns = 0;
+  int64_t queued_ns = 0;  // it wanted a core, and did not have one
+};
+
+// From an open /proc/PID/schedstat; unset if this kernel keeps no such account. It allocates nothing.
+std::optional<Schedule> read_schedule(int file);
+
 class ProcessWatch {
  public:
   explicit ProcessWatch(pid_t pid);
@@ -25,6 +34,7 @@ class ProcessWatch {
   int64_t cpu_ns() const { return cpu_clock_ ? read_clock(*cpu_clock_) : 0; }
 
   Activity activity() const;
+  std::optional<Schedule> schedule() const;  // of its first thread
 
   // The most that it has had in memory, without the files that it maps.
   std::optional<int64_t> peak_kb() const;

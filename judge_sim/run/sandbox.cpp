@@ -15,7 +15,6 @@
 #include <map>
 #include <memory>
 
-#include "judge_sim/run/allowed_calls.hpp"
 #include "model/notation.hpp"
 #include "support/fd.hpp"
 

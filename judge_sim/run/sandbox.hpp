@@ -7,17 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "judge_sim/run/allowed_calls.hpp"
 #include "support/files.hpp"
 
 namespace pond {
 
 struct Sandbox {
-  enum class Calls {
-    any,           // a compiler, which starts other programs
-    instrumented,  // as `process`, plus what sanitizers and valgrind need: opening files, exec
-    process,       // as `preloaded`, plus threads, signals to itself, and huge pages
-    preloaded,     // computing, and the descriptors that it was given
-  };
+  using Calls = AllowedCalls;
 
   static constexpr int64_t unlimited = -1;
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,11 +33,6 @@ constexpr int64_t exchange_allowance_ns = millisecond / 2;
 // take this long.
 constexpr int64_t fault_allowance_ns_per_kb = 5'000;
 
-int64_t size_of_descriptor(int fd) {
-  struct stat status{};
-  return fstat(fd, &status) == 0 ? status.st_size : 0;
-}
-
 // The same file, as the judge opens it: for reading only, or for writing only.
 Fd reopened(int fd, int access) { return Fd::open(fmt::format("/proc/self/fd/{}", fd), access); }
 
@@ -52,34 +46,6 @@ int64_t usable_stack(const Program& program, const Limits& limits) {
 
 }  // namespace
 
-Sandbox sandbox_for(const Program& program, const RunPlan& plan, const Fixture::Wiring& wiring) {
-  const Limits& limits = plan.limits;
-  Sandbox sandbox{.calls = program.is_process() ? Sandbox::Calls::process : Sandbox::Calls::preloaded,
-                  .loads_libraries = !program.library_folders.empty(),
-                  .readable = program.library_folders,
-                  .cpu_seconds = 4 * limits.time_ns / second + 60,  // should pond itself be stopped
-                  .address_space = Sandbox::unlimited,              // check_memory() limits what is used
-                  .stack = Sandbox::unlimited,
-                  .file_size = limits.output_bytes + 1};
-  sandbox.readable.push_back(program.file);
-  if (plan.mode == Mode::instrumented) {
-    sandbox.calls = Sandbox::Calls::instrumented;
-    std::ranges::copy(toolchain_folders(), std::back_inserter(sandbox.readable));
-    sandbox.readable.emplace_back("/proc/self");
-    sandbox.writable = {plan.wrapper_folder};
-    sandbox.stack = 2 * (limits.memory_bytes + megabyte);
-  } else if (!program.is_process()) {
-    // Static data, the heap, the pool of mmap and the stack may each reach the limit before pages are
-    // counted.
-    constexpr int regions = 5;  // with a shared C library's own heap
-    sandbox.address_space = regions * limits.memory_bytes + 2 * limits.output_bytes +
-                            size_of_descriptor(wiring.input) + 128 * megabyte;
-    for (const auto& place : wiring.places) sandbox.address_space += place.span + 2 * protocol::guard_bytes;
-    sandbox.stack = limits.memory_bytes + megabyte;
-  }
-  return sandbox;
-}
-
 Supervisor::Supervisor(const Program& program, const RunPlan& plan, const Fixture::Wiring& wiring,
                        const Options& options)
     : program_(program), plan_(plan) {
@@ -92,7 +58,9 @@ Supervisor::Supervisor(const Program& program, const RunPlan& plan, const Fixtur
       .descriptors = {wiring.input, options.output < 0 ? output_.get() : options.output, errors_.get(),
                       control_file_.get(), notify_.write_end.get(), go_.read_end.get(), wiring.arrays},
       .prepare = [&](const char* path) {
+        const int schedule = open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
         if (!sandbox.enter(path)) return false;
+        if (program.is_process()) schedule_at_start_ = read_schedule(schedule).value_or(Schedule());
         cpu_at_start_ = read_clock(CLOCK_PROCESS_CPUTIME_ID);
         control().start_ns = wall_at_start_ = read_clock(CLOCK_MONOTONIC);
         return true;
@@ -137,6 +105,7 @@ bool Supervisor::is_ready(Event event) const {
 void Supervisor::go() {
   if (!started_) {
     started_ = true;
+    schedule_at_start_ = process_->schedule().value_or(Schedule());
     cpu_at_start_ = process_->cpu_ns();
     wall_at_start_ = read_clock(CLOCK_MONOTONIC);
   }
@@ -159,10 +128,10 @@ Supervisor::Event Supervisor::wait(std::optional<int64_t> fixed_allowance_ns) {
   const int64_t wall_start = read_clock(CLOCK_MONOTONIC);
   int64_t wall = 0;
   int64_t cpu = 0;
-  lost_ns_ = 0;
+  seen_lost_ns_ = seen_asleep_ns_ = 0;
   while (true) {
     const int64_t allowed = fixed_allowance_ns.value_or(allowed_ns());
-    const bool is_in_doubt = is_disturbed(lost_ns_, cpu) || (cpu > allowed && is_machine_crowded());
+    const bool is_in_doubt = is_disturbed(seen_lost_ns_, cpu) || (cpu > allowed && is_machine_crowded());
     const int64_t cpu_allowed = is_in_doubt ? with_benefit_of_doubt(allowed) : allowed;
     if (cpu > cpu_allowed) return stop(Event::out_of_time);
     if (const Event event = nap(std::min(interval, cpu_allowed - cpu + millisecond)); event != Event::none)
@@ -170,12 +139,10 @@ Supervisor::Event Supervisor::wait(std::optional<int64_t> fixed_allowance_ns) {
     const int64_t wall_before = std::exchange(wall, read_clock(CLOCK_MONOTONIC) - wall_start);
     const int64_t cpu_before = std::exchange(cpu, cpu_ns());
     const int64_t away = (wall - wall_before) - (cpu - cpu_before);
-    if (away > millisecond && process_->activity() == Activity::running) {
-      lost_ns_ += away;
-    } else if (away > millisecond && wall - lost_ns_ > allowed + interval) {
-      return stop(Event::out_of_time);
-    }
-    if (lost_ns_ > 100 * allowed + 60 * second)
+    was_asleep_ = away > millisecond && process_->activity() != Activity::running;
+    if (away > millisecond) (was_asleep_ ? seen_asleep_ns_ : seen_lost_ns_) += away;
+    if (was_asleep_ && wall - seen_lost_ns_ > allowed + interval) return stop(Event::out_of_time);
+    if (seen_lost_ns_ > 100 * allowed + 60 * second)
       throw ToolError("there is no verdict: other work leaves the solution almost none of its core");
     if (const Event event = watches_memory ? check_memory() : Event::none; event != Event::none) return event;
   }
@@ -207,23 +174,30 @@ Supervisor::Event Supervisor::check_memory() {
 }
 
 Supervisor::Event Supervisor::stop(Event cause) {
+  schedule_at_end_ = process_->schedule();  // before the signal wakes it, and it queues again
   kill(child_->pid(), SIGSTOP);
   siginfo_t info{};
   TEMP_FAILURE_RETRY(waitid(P_PID, child_->pid(), &info, WSTOPPED | WEXITED | WNOWAIT));
   return info.si_code == CLD_STOPPED ? cause : Event::ended;
 }
 
-void Supervisor::charge(Execution& execution, int64_t wall_ns) const {
-  const bool reported = control().ending != protocol::Ending::none;
-  const int64_t cpu = execution.cpu_ns;
-  if (reported && !control().slept) {
-    execution.lost_ns = std::max<int64_t>(wall_ns - cpu, 0);
-    wall_ns -= execution.lost_ns;
-  } else {
-    execution.lost_ns = lost_ns_;
-    if (wall_ns > plan_.limits.time_ns) wall_ns -= lost_ns_;
+// How much of the time in which the program did not run was lost to other work.
+int64_t Supervisor::lost_of(int64_t away_ns) const {
+  if (control().ending != protocol::Ending::none && !control().slept) return away_ns;
+  if (schedule_at_end_) {
+    const int64_t other_threads_ns =
+        cpu_ns() - (schedule_at_end_->running_ns - schedule_at_start_.running_ns);
+    if (other_threads_ns < exchange_allowance_ns)
+      return schedule_at_end_->queued_ns - schedule_at_start_.queued_ns;
   }
-  execution.time_ns = std::max({wall_ns, cpu - exchange_allowance_ns, int64_t{1}});
+  return was_asleep_ ? seen_lost_ns_ : away_ns - seen_asleep_ns_;
+}
+
+void Supervisor::charge(Execution& execution, int64_t wall_ns) const {
+  const int64_t away_ns = std::max<int64_t>(wall_ns - execution.cpu_ns, 0);
+  execution.lost_ns = std::clamp<int64_t>(lost_of(away_ns), 0, away_ns);
+  execution.time_ns =
+      std::max({wall_ns - execution.lost_ns, execution.cpu_ns - exchange_allowance_ns, int64_t{1}});
 }
 
 Execution Supervisor::finish(Event event) {
@@ -233,13 +207,16 @@ Execution Supervisor::finish(Event event) {
   const bool reported = control().ending != protocol::Ending::none;
   int64_t wall_ns = reported ? control().time_ns : read_clock(CLOCK_MONOTONIC) - wall_at_start_;
   execution.cpu_ns = cpu_ns();
+  if (event == Event::ended) schedule_at_end_ = process_->schedule();
   if (program_.is_process()) {
     if (plan_.mode != Mode::instrumented) execution.memory_kb = std::max(peak_kb_, process_->peak_kb());
     // Giving its memory back is part of an ordinary process's time.
     kill(child_->pid(), SIGKILL);
     siginfo_t info{};
     TEMP_FAILURE_RETRY(waitid(P_PID, child_->pid(), &info, WEXITED | WNOWAIT));
-    wall_ns += cpu_ns() - execution.cpu_ns;
+    const int64_t exit_ns = cpu_ns() - execution.cpu_ns;
+    wall_ns += exit_ns;
+    if (schedule_at_end_) schedule_at_end_->running_ns += exit_ns;
     execution.cpu_ns = cpu_ns() - std::clamp<int64_t>(control().set_up_cpu_ns, 0, exchange_allowance_ns);
   }
   if (started_) charge(execution, wall_ns);

@@ -1,8 +1,9 @@
 // A solution's process, from pond's side: it starts it, holds it to its limits, and works out its time.
 //
-// The judge's core has no other work, and ours may. So a run that never slept is charged the lesser of its
-// wall time and its CPU time. For one that did, pond looks in now and then, and counts the time in which it
-// wanted the core and did not get it; that is taken off before the wall time is held against the limit.
+// The judge's core has no other work, and ours may. So every run is charged its wall time, less the time in
+// which it wanted the core and did not get it. For a run that never slept, that is all the time that it did
+// not run. For one thread that slept, the scheduler has kept the figure. It keeps none for threads that have
+// ended, so with several pond looks in now and then, and charges the CPU time and the sleep that it has seen.
 #pragma once
 
 #include <poll.h>
@@ -11,12 +12,9 @@
 #include <span>
 
 #include "judge_sim/run/execution.hpp"
-#include "judge_sim/run/sandbox.hpp"
+#include "judge_sim/run/solution_sandbox.hpp"
 
 namespace pond {
-
-// The confinement and the limits of a run.
-Sandbox sandbox_for(const Program& program, const RunPlan& plan, const Fixture::Wiring& wiring);
 
 class Supervisor {
  public:
@@ -57,6 +55,7 @@ class Supervisor {
   protocol::Control& control() const { return *reinterpret_cast<protocol::Control*>(control_block_.data()); }
   void fill_control(const Options& options) const;
   Event wait(std::optional<int64_t> fixed_allowance_ns);
+  int64_t lost_of(int64_t away_ns) const;
   void charge(Execution& execution, int64_t wall_ns) const;
 
   const Program& program_;
@@ -72,7 +71,11 @@ class Supervisor {
   bool started_ = false;
   int64_t wall_at_start_ = 0;
   int64_t cpu_at_start_ = 0;
-  int64_t lost_ns_ = 0;
+  Schedule schedule_at_start_;
+  std::optional<Schedule> schedule_at_end_;
+  int64_t seen_lost_ns_ = 0;  // what the looks have shown
+  int64_t seen_asleep_ns_ = 0;
+  bool was_asleep_ = false;  // at the last look
   std::optional<int64_t> peak_kb_;
 };
 

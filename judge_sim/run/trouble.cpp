@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "judge_sim/run/machine.hpp"
-#include "judge_sim/run/supervisor.hpp"
+#include "judge_sim/run/solution_sandbox.hpp"
 #include "model/notation.hpp"
 #include "support/text.hpp"
 
@@ -60,6 +60,7 @@ std::optional<std::string> busy_core(const Execution& run, const RunPlan& plan) 
   const bool judged_by_time = plan.mode == protocol::Mode::timed && run.ended_well();
   if (!judged_by_time || run.time_ns <= limit || run.time_ns > with_benefit_of_doubt(limit))
     return std::nullopt;
+  if (run.time_ns - run.cpu_ns > limit) return std::nullopt;  // no other work makes a sleep longer
   const bool lost_core = is_disturbed(run.lost_ns, run.time_ns);
   if (!lost_core && !is_machine_crowded()) return std::nullopt;
   return fmt::format(
@@ -70,9 +71,7 @@ std::optional<std::string> busy_core(const Execution& run, const RunPlan& plan) 
 
 }  // namespace
 
-bool is_machine_crowded() {
-  return is_crowded(kernel_setting("/proc/loadavg"), sysconf(_SC_NPROCESSORS_ONLN));
-}
+bool is_machine_crowded() { return is_crowded(kernel_value("/proc/loadavg"), sysconf(_SC_NPROCESSORS_ONLN)); }
 
 bool is_crowded(std::string_view load, long cores) {
   constexpr size_t runnable_field = 3;  // as in "9/123"

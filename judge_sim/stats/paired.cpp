@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <set>
 #include <span>
 
@@ -10,23 +9,6 @@
 
 namespace pond {
 namespace {
-
-// The largest k for which n coin tosses show fewer than k of one side with a chance of at most `risk`.
-size_t outer_rank(size_t n, double risk) {
-  double log_term = -static_cast<double>(n) * std::numbers::ln2;  // of the chance of exactly k heads
-  double tail = 0;
-  for (size_t k = 0;; ++k) {
-    tail += std::exp(log_term);
-    if (2 * tail > risk) return k;
-    log_term += std::log(static_cast<double>(n - k) / static_cast<double>(k + 1));
-  }
-}
-
-double geometric_mean(std::span<const double> values) {
-  double log_sum = 0;
-  for (const double value : values) log_sum += std::log(value);
-  return std::exp(log_sum / static_cast<double>(values.size()));
-}
 
 size_t pairs_in(const PairedTimes& times) { return std::min(times.a.size(), times.b.size()); }
 
@@ -63,17 +45,16 @@ std::optional<LayoutEffect> layout_effect(const PairedTimes& times, int side, co
                       friedman > chi_squared_at_1_percent};
 }
 
-Ratio ratio_of(const PairedTimes& times, const Draws& draws, double risk) {
+Ratio ratio_of(const PairedTimes& times, const Draws& draws) {
   const std::vector<double> ratios = ratios_of(times);
   const auto moves = [&](int side) {
     return layout_effect(times, side, draws).value_or(LayoutEffect()).shown;
   };
   std::vector<double> blocks(ratios.size() / layout_count);
-  if (blocks.size() < fewest_pairs_for_interval || (!moves(0) && !moves(1)))
-    return estimate_ratio(ratios, risk);
+  if (blocks.size() < fewest_pairs_for_interval || (!moves(0) && !moves(1))) return estimate_ratio(ratios);
   for (size_t i = 0; i < blocks.size(); ++i)
-    blocks[i] = geometric_mean(std::span(ratios).subspan(i * layout_count, layout_count));
-  Ratio ratio = estimate_ratio(blocks, risk);
+    blocks[i] = combine_times(std::span(ratios).subspan(i * layout_count, layout_count), Objective::geomean);
+  Ratio ratio = estimate_ratio(blocks);
   ratio.pairs = ratios.size();
   return ratio;
 }
@@ -87,25 +68,22 @@ std::vector<double> objective_times(const std::vector<const PairedTimes*>& cases
     const std::vector<double>& slowest = std::ranges::max(cases, {}, usual_time)->of(side);
     return {slowest.begin(), slowest.begin() + static_cast<ptrdiff_t>(rounds)};
   }
-  std::vector<double> totals(rounds);
+  std::vector<double> totals(rounds), in_round(cases.size());
   for (size_t round = 0; round < rounds; ++round) {
-    for (const PairedTimes* times : cases)
-      totals[round] +=
-          objective == Objective::sum ? times->of(side)[round] : std::log(times->of(side)[round]);
-    if (objective == Objective::geomean)
-      totals[round] = std::exp(totals[round] / static_cast<double>(cases.size()));
+    for (size_t test = 0; test < cases.size(); ++test) in_round[test] = cases[test]->of(side)[round];
+    totals[round] = combine_times(in_round, objective);
   }
   return totals;
 }
 
 // The light cases of a sum have only rough times, so the interval covers the sum with them and without.
-void add_light_cases(Conclusion& conclusion, PairedTimes sums, const Draws& draws, double risk) {
+void add_light_cases(Conclusion& conclusion, PairedTimes sums, const Draws& draws) {
   for (const CaseRatio& test : conclusion.cases) {
     if (test.deciding) continue;
     for (double& sum : sums.a) sum += test.a_ns;
     for (double& sum : sums.b) sum += test.b_ns;
   }
-  const Ratio whole = ratio_of(sums, draws, risk);
+  const Ratio whole = ratio_of(sums, draws);
   Ratio& ratio = *conclusion.overall;
   ratio.median = whole.median;
   ratio.low = ratio.high && whole.high ? std::min(ratio.low, whole.low) : std::nullopt;
@@ -114,24 +92,13 @@ void add_light_cases(Conclusion& conclusion, PairedTimes sums, const Draws& draw
 
 }  // namespace
 
-Ratio estimate_ratio(std::vector<double> ratios, double risk) {
-  std::ranges::sort(ratios);
-  Ratio ratio{.median = median(ratios), .pairs = ratios.size()};
-  if (const size_t rank = outer_rank(ratios.size(), risk)) {
-    ratio.low = ratios[rank - 1];
-    ratio.high = ratios[ratios.size() - rank];
-  }
-  return ratio;
-}
-
 bool Conclusion::cases_disagree() const {
   std::set<Change> changes{others.value_or(Ratio()).change()};
   for (const CaseRatio& test : cases) changes.insert(test.ratio.change());
   return changes.contains(Change::faster) && changes.contains(Change::slower);
 }
 
-Conclusion conclude(const std::vector<PairedTimes>& cases, Objective objective, const Draws& draws,
-                    double risk) {
+Conclusion conclude(const std::vector<PairedTimes>& cases, Objective objective, const Draws& draws) {
   Conclusion conclusion;
   std::vector<const PairedTimes*> deciding;
   std::vector<double> others;
@@ -142,8 +109,7 @@ Conclusion conclude(const std::vector<PairedTimes>& cases, Objective objective, 
     } else if (pairs_in(times) == 0) {
       conclusion.missing.push_back(times.name);
     } else {
-      // An early stop is for the objective's sake, and leaves the other cases their usual interval.
-      const Ratio ratio = ratio_of(times, draws, times.deciding ? risk : 0.01);
+      const Ratio ratio = ratio_of(times, draws);
       conclusion.cases.push_back({times.name, ratio, median(times.a), median(times.b), times.deciding});
       if (times.deciding) deciding.push_back(&times);
       if (!ratio.low) others.push_back(ratio.median);
@@ -157,9 +123,9 @@ Conclusion conclude(const std::vector<PairedTimes>& cases, Objective objective, 
   const PairedTimes whole{.a = objective_times(deciding, 0, objective, rounds),
                           .b = objective_times(deciding, 1, objective, rounds)};
   conclusion.rounds = ratios_of(whole);
-  conclusion.overall = ratio_of(whole, draws, risk);
+  conclusion.overall = ratio_of(whole, draws);
   conclusion.layout_effects = {layout_effect(whole, 0, draws), layout_effect(whole, 1, draws)};
-  if (objective == Objective::sum) add_light_cases(conclusion, whole, draws, risk);
+  if (objective == Objective::sum) add_light_cases(conclusion, whole, draws);
   return conclusion;
 }
 

@@ -1,7 +1,7 @@
 // Conclusions from paired timings.
 //
 // Each round times A and B back to back, so drift cancels in their ratio. The estimate is the median of the
-// ratios, and its interval is the sign test's, which assumes nothing about the shape of the noise.
+// ratios, with the interval of confidence.hpp.
 //
 // Layouts are drawn anew for each pair, so what they do to a time is part of that noise. But a median ignores
 // a minority: it would not see that A is twice as slow in one layout of four, and B in none. So when layout
@@ -14,16 +14,12 @@
 #include <string>
 #include <vector>
 
+#include "judge_sim/stats/confidence.hpp"
 #include "judge_sim/stats/draws.hpp"
 #include "model/objective.hpp"
 #include "model/ratio.hpp"
 
 namespace pond {
-
-constexpr size_t fewest_pairs_for_interval = 8;
-
-// Of at least one ratio. `risk` is the chance that the interval misses the true median.
-Ratio estimate_ratio(std::vector<double> ratios, double risk = 0.01);
 
 // One case's times, round by round.
 struct PairedTimes {
@@ -50,11 +46,15 @@ struct Conclusion {
   std::vector<std::string> missing;  // cases left out, because one side has no time for them
   std::vector<std::string> invalid;  // cases with a time that is not positive; then there is no overall ratio
 
+  // The side whose runs were stopped once they had lost by far. Its times are those known from before, and
+  // only the end of an interval that is nearer to 1 was measured.
+  std::optional<int> stopped_side;
+
   // B is shown to be faster on some cases and slower on others.
   bool cases_disagree() const;
 };
 
 Conclusion conclude(const std::vector<PairedTimes>& cases, Objective objective = Objective::geomean,
-                    const Draws& draws = {}, double risk = 0.01);
+                    const Draws& draws = {});
 
 }  // namespace pond

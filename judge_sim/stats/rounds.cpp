@@ -2,91 +2,77 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <set>
 
 namespace pond {
 namespace {
 
-constexpr std::array<size_t, 10> checkpoints{16, 32, 48, 64, 96, 128, 256, 512, 1024, 4096};
-constexpr double checkpoint_risk = 0.0002;
-constexpr double final_risk = 0.01 - checkpoints.size() * checkpoint_risk;
-
-// For the objective `max`: from this round on, each source keeps this many of its slowest cases, if they take
-// this share of the slowest one's time.
-struct Cut {
-  size_t round;
-  size_t kept;
-  double share;
-};
-constexpr Cut cuts[] = {{0, 8, 0.5}, {1, 4, 0.7}, {4, 2, 0.8}, {16, 2, 0.95}};
-
-// Until this round, a case that was dropped gets back in if those ahead of it were only unlucky.
-constexpr size_t last_readmission = 8;
-
-constexpr double light_share_of_sum = 0.01;
+constexpr double far_gap = 3;
+constexpr double clear_gap = 1.05;              // worth going past the budget for
+constexpr double worth_stopping_ns = 20e6;      // a run is stopped no more promptly than this
 constexpr int64_t budget_parts_per_others = 5;  // cases that decide nothing may take one part
 
-std::vector<size_t> indices_below(size_t count) {
-  std::vector<size_t> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
+double rough_ratio_of(const std::vector<CheckedCase>& cases, Objective objective) {
+  std::array<std::vector<double>, 2> times;
+  for (const CheckedCase& test : cases)
+    for (const int side : {0, 1}) times[side].push_back(test.rough_ns[side]);
+  return combine_times(times[1], objective) / combine_times(times[0], objective);
+}
+
+std::vector<std::array<double, 2>> rough_times_of(const std::vector<CheckedCase>& cases) {
+  std::vector<std::array<double, 2>> times(cases.size());
+  std::ranges::transform(cases, times.begin(), &CheckedCase::rough_ns);
+  return times;
+}
+
+double gap_of(double ratio) { return std::max(ratio, 1 / ratio); }
+
+void add_pair(PairedTimes& times, const PairTimer::Pair& pair) {
+  times.a.push_back(pair[0]);
+  times.b.push_back(pair[1]);
+}
+
+// `estimate` takes the slow side's rough times on trust, and `bound` only what was measured.
+void widen_to_bound(Ratio& estimate, const Ratio& bound) {
+  if (!estimate.low || !bound.low) return;
+  estimate.low = std::min(estimate.low, bound.low);
+  estimate.high = std::max(estimate.high, bound.high);
 }
 
 }  // namespace
 
-Rounds::Rounds(std::vector<CheckedCase> cases, const ComparePlan& plan, const Draws& draws)
-    : cases_(std::move(cases)), plan_(plan), draws_(draws), times_(cases_.size()) {}
-
-// Disturbances only add time, so of two times this takes the lower.
-double Rounds::usual_time(size_t test, int side) const {
-  std::vector<double> times = times_[test].of(side);
-  std::ranges::sort(times);
-  return times.empty() ? cases_[test].rough_ns[side] : times[(times.size() - 1) / 2];
+std::optional<int> far_slower_side(const std::vector<CheckedCase>& cases, Objective objective) {
+  const double ratio = rough_ratio_of(cases, objective);
+  return gap_of(ratio) > far_gap ? std::optional(ratio > 1 ? 1 : 0) : std::nullopt;
 }
 
-Rounds::Cases Rounds::slowest_cases() const {
-  Cut cut = cuts[0];
-  for (const Cut& later : cuts)
-    if (later.round <= rounds_) cut = later;
-  std::set<size_t> kept;
-  for (const int side : {0, 1}) {
-    std::vector<std::pair<double, size_t>> ranked;
-    for (const size_t test : rounds_ < last_readmission ? indices_below(cases_.size()) : deciding_)
-      ranked.emplace_back(usual_time(test, side), test);
-    std::ranges::sort(ranked, std::greater());
-    for (size_t place = 0; place < std::min(cut.kept, ranked.size()); ++place)
-      if (ranked[place].first >= cut.share * ranked[0].first) kept.insert(ranked[place].second);
-  }
-  return {kept.begin(), kept.end()};
+Rounds::Rounds(std::vector<CheckedCase> cases, const ComparePlan& plan, const Draws& draws,
+               std::optional<int> slow_side)
+    : cases_(std::move(cases)),
+      plan_(plan),
+      draws_(draws),
+      slow_side_(slow_side),
+      rough_ratio_(rough_ratio_of(cases_, plan.objective)),
+      times_(cases_.size()),
+      bounds_(cases_.size()),
+      deciding_(plan.objective, rough_times_of(cases_)) {
+  for (size_t test = 0; test < cases_.size(); ++test)
+    if (const auto cutoff = cutoff_ns(test))
+      cases_[test].pair_ns -= std::llround(cases_[test].rough_ns[*slow_side_] - *cutoff);
 }
 
-Rounds::Cases Rounds::heavy_cases() const {
-  std::vector<double> shares(cases_.size());  // each case's, of the source to which it matters more
-  for (const int side : {0, 1}) {
-    double total = 0;
-    for (size_t test = 0; test < cases_.size(); ++test) total += usual_time(test, side);
-    for (size_t test = 0; test < cases_.size(); ++test)
-      shares[test] = std::max(shares[test], usual_time(test, side) / total);
-  }
-  Cases heavy = indices_below(cases_.size());
-  std::ranges::sort(heavy, std::greater(), [&](size_t test) { return shares[test]; });
-  for (double light = shares[heavy.back()]; light <= light_share_of_sum; light += shares[heavy.back()])
-    heavy.pop_back();
-  std::ranges::sort(heavy);
-  return heavy;
-}
-
-Rounds::Cases Rounds::contenders() const {
-  const bool settled = rounds_ > last_readmission && rounds_ % checkpoints[0] != 0;
-  if (settled) return deciding_;
-  if (plan_.objective == Objective::max) return slowest_cases();
-  if (plan_.objective == Objective::geomean) return indices_below(cases_.size());
-  return rounds_ < last_readmission ? heavy_cases() : deciding_;
+// Each case of the slow side is stopped at the same share of its time, so by any objective the side has lost
+// by far.
+std::optional<double> Rounds::cutoff_ns(size_t test) const {
+  if (!slow_side_) return std::nullopt;
+  const auto& rough = cases_[test].rough_ns;
+  const double slow = rough[*slow_side_];
+  const double cutoff =
+      PairTimer::lost_by_far * std::max(slow / gap_of(rough_ratio_), rough[1 - *slow_side_]);
+  return slow > 1.5 * (cutoff + worth_stopping_ns) ? std::optional(cutoff) : std::nullopt;
 }
 
 // Of bringing each of the cases up to this many rounds.
-int64_t Rounds::cost_ns(const Cases& tests, size_t rounds) const {
+int64_t Rounds::cost_ns(const CaseIndices& tests, size_t rounds) const {
   int64_t total = 0;
   for (const size_t test : tests)
     total += cases_[test].pair_ns * static_cast<int64_t>(rounds - std::min(rounds, times_[test].a.size()));
@@ -95,76 +81,118 @@ int64_t Rounds::cost_ns(const Cases& tests, size_t rounds) const {
 
 int64_t Rounds::round_ns() const {
   int64_t total = 0;
-  for (const size_t test : contenders()) total += cases_[test].pair_ns;
+  for (const size_t test : deciding_.indices()) total += cases_[test].pair_ns;
   return total;
+}
+
+int64_t Rounds::left_ns(const PairTimer& timer) const {
+  if (plan_.decides && rounds_ < pairs_that_bear_an_outlier) {
+    const auto so_far = conclude_from(times_).overall;
+    if (gap_of(so_far ? so_far->median : rough_ratio_) >= clear_gap) return INT64_MAX;
+  }
+  return plan_.budget_ns - timer.spent_ns();
 }
 
 // How many rounds there will be after the next pass over the cases. With more cases than can stay open, a
 // pass times several pairs on each.
-size_t Rounds::next_target(const Cases& tests, int64_t left_ns) const {
-  const bool narrowing = plan_.objective == Objective::max;
-  const size_t step = tests.size() <= most_open_cases || narrowing ? 1 : layout_count;
+size_t Rounds::next_target(const PairTimer& timer) const {
+  const CaseIndices& tests = deciding_.indices();
+  constexpr size_t pairs_in_a_pass = 3;
+  const size_t step = tests.size() <= most_open_cases ? 1 : pairs_in_a_pass;
   size_t target = std::min((rounds_ / step + 1) * step, plan_.rounds.value_or(SIZE_MAX));
-  while (target > rounds_ && cost_ns(tests, target) > left_ns) --target;
+  const int64_t left = left_ns(timer);
+  while (target > rounds_ && cost_ns(tests, target) > left) --target;
   return target;
 }
 
-bool Rounds::time_until(const Cases& tests, size_t rounds, PairTimer& timer) {
-  for (const size_t test : tests) {
-    for (size_t round = times_[test].a.size(); round < rounds; ++round) {
-      const int64_t started = timer.spent_ns();
-      const auto pair = started < plan_.budget_ns ? timer.time_pair(test, round) : std::nullopt;
-      if (!pair) return false;
-      times_[test].a.push_back((*pair)[0]);
-      times_[test].b.push_back((*pair)[1]);
-      cases_[test].pair_ns = (cases_[test].pair_ns + timer.spent_ns() - started) / 2;
-    }
+bool Rounds::time_next_pair(size_t test, PairTimer& timer) {
+  const size_t round = times_[test].a.size();
+  const int64_t started = timer.spent_ns();
+  const auto cutoff = cutoff_ns(test);
+  auto pair = cutoff ? timer.time_uneven_pair(test, round, *slow_side_, *cutoff) : std::nullopt;
+  if (pair) {
+    stopped_side_ = slow_side_;
+    add_pair(bounds_[test], *pair);
+    (*pair)[*slow_side_] = std::max((*pair)[*slow_side_], cases_[test].rough_ns[*slow_side_]);
+  } else {
+    if (cutoff) slow_side_.reset();  // it is not as slow as it seemed
+    pair = timer.time_pair(test, round);
+    if (!pair) return false;
+    add_pair(bounds_[test], *pair);
   }
+  add_pair(times_[test], *pair);
+  cases_[test].pair_ns = (cases_[test].pair_ns + timer.spent_ns() - started) / 2;
   return true;
 }
 
-// More pairs would be wasted if the ratio is known to about ±0.25%, or to a twentieth of the difference.
-bool Rounds::is_known() const {
-  if (plan_.rounds || std::ranges::count(checkpoints, rounds_) == 0) return false;
-  const auto ratio = conclude_at(checkpoint_risk).overall;
-  return ratio && ratio->low &&
-         std::log(*ratio->high / *ratio->low) <= std::max(0.005, std::abs(std::log(ratio->median)) / 10);
+bool Rounds::time_until(const CaseIndices& tests, size_t rounds, PairTimer& timer) {
+  for (const size_t test : tests)
+    while (times_[test].a.size() < rounds)
+      if ((timer.spent_ns() >= plan_.budget_ns && left_ns(timer) <= 0) || !time_next_pair(test, timer))
+        return false;
+  return true;
+}
+
+bool Rounds::review_cases(std::optional<int> winner, PairTimer& timer) {
+  while (const auto suspect = deciding_.review(times_, rounds_, winner))
+    if (!time_until({*suspect}, times_[*suspect].a.size() + 1, timer)) return false;
+  return true;
+}
+
+// No source is called the faster before each case that could undo its lead has been looked at.
+bool Rounds::is_known(PairTimer& timer) {
+  constexpr size_t looks_per_doubling = 32;  // a look at thousands of rounds costs as much as a pair
+  if ((plan_.rounds && !plan_.stops_when_known) || rounds_ < fewest_pairs_for_interval ||
+      rounds_ % (rounds_ / (2 * looks_per_doubling) + 1) != 0)
+    return false;
+  const Ratio ratio = conclusion().overall.value_or(Ratio());
+  const Change change = ratio.change();
+  if (change == Change::inconclusive) return ratio.is_negligible();
+  return review_cases(change == Change::faster ? 1 : 0, timer) &&
+         conclusion().overall.value_or(Ratio()).change() == change;
 }
 
 // If it is cheap, every case gets an interval of its own.
 void Rounds::time_the_others(PairTimer& timer) {
-  constexpr size_t rounds = fewest_pairs_for_interval + layout_count;  // which bears one outlier
-  const Cases all = indices_below(cases_.size());
-  if (cost_ns(all, rounds) <=
-      std::min(plan_.budget_ns / budget_parts_per_others, plan_.budget_ns - timer.spent_ns()))
-    time_until(all, rounds, timer);
+  CaseIndices others;
+  for (size_t test = 0; test < cases_.size(); ++test)
+    if (std::ranges::count(deciding_.indices(), test) == 0) others.push_back(test);
+  const int64_t allowed =
+      std::min(plan_.budget_ns / budget_parts_per_others, plan_.budget_ns - timer.spent_ns());
+  if (!plan_.rounds && !plan_.decides && cost_ns(others, pairs_that_bear_an_outlier) <= allowed)
+    time_until(others, pairs_that_bear_an_outlier, timer);
 }
 
 void Rounds::run(PairTimer& timer) {
-  while (!stopped_early_) {
-    const Cases tests = contenders();
-    const size_t target = next_target(tests, plan_.budget_ns - timer.spent_ns());
-    if (target == rounds_ || !time_until(tests, target, timer)) return;
-    deciding_ = tests;
+  for (bool known = false; !known;) {
+    const size_t target = next_target(timer);
+    if (target == rounds_ || !time_until(deciding_.indices(), target, timer)) return;
     rounds_ = target;
-    if (rounds_ == checkpoints[0] && !plan_.rounds) time_the_others(timer);
-    stopped_early_ = is_known();
+    if (!review_cases(std::nullopt, timer)) return;
+    known = is_known(timer);
+    if (known || rounds_ == 2 * fewest_pairs_for_interval) time_the_others(timer);
   }
 }
 
-Conclusion Rounds::conclude_at(double risk) const {
-  std::vector<PairedTimes> cases = times_;
+Conclusion Rounds::conclude_from(std::vector<PairedTimes> cases) const {
   for (size_t test = 0; test < cases.size(); ++test) {
     PairedTimes& times = cases[test];
     times.name = cases_[test].name;
-    times.deciding = std::ranges::binary_search(deciding_, test);
-    if (!times.a.empty()) continue;
-    times.a = {cases_[test].rough_ns[0]};
-    times.b = {cases_[test].rough_ns[1]};
+    times.deciding = !times.a.empty() && rounds_ > 0 && std::ranges::count(deciding_.indices(), test) > 0;
+    if (times.a.empty()) add_pair(times, cases_[test].rough_ns);
   }
-  return conclude(cases, plan_.objective, draws_, risk);
+  return conclude(cases, plan_.objective, draws_);
 }
 
-Conclusion Rounds::conclusion() const { return conclude_at(stopped_early_ ? checkpoint_risk : final_risk); }
+Conclusion Rounds::conclusion() const {
+  Conclusion conclusion = conclude_from(times_);
+  if (!stopped_side_ || !conclusion.overall) return conclusion;
+  const Conclusion bound = conclude_from(bounds_);
+  widen_to_bound(*conclusion.overall, *bound.overall);
+  for (size_t test = 0; test < conclusion.cases.size(); ++test)
+    widen_to_bound(conclusion.cases[test].ratio, bound.cases[test].ratio);
+  conclusion.stopped_side = stopped_side_;
+  return conclusion;
+}
 
 }  // namespace pond

@@ -1,13 +1,8 @@
-// Which cases a comparison times, and when it stops.
+// When a comparison times what, and when it stops.
 //
-// A round times one pair on each case that can decide the objective. For `max` those are the slowest few of
-// either source, and fewer as their times become known. For `sum` they are all but the lightest, which make
-// up 1% of it. For `geomean` they are all.
-//
-// Looking at an interval after every round, and stopping when it is narrow, stops on the very runs in which
-// it is too narrow. So the 1% is shared out beforehand (Bonferroni): there are ten fixed checkpoints, each
-// with an interval that misses 0.02% of the time, and the interval at the end of the budget has the other
-// 0.8%. Whichever is reported, the chance that it misses is at most the sum, whatever rule chose it.
+// A round times one pair on each case that can decide the objective, as deciding_cases.hpp finds them. The
+// interval may be looked at after every round, so the comparison ends as soon as that excludes 1, or shows
+// that any difference is negligible.
 #pragma once
 
 #include <array>
@@ -16,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "judge_sim/stats/deciding_cases.hpp"
 #include "judge_sim/stats/paired.hpp"
 
 namespace pond {
@@ -27,29 +23,46 @@ struct ComparePlan {
   Objective objective = Objective::max;
   bool as_linked = false;
   int64_t budget_ns = INT64_MAX;
-  std::optional<size_t> rounds{};  // exactly this many; unset: until the ratio is known or the budget spent
+  std::optional<size_t> rounds{};  // exactly this many; unset: until the answer is known or the budget spent
+  bool stops_when_known = false;   // even before those rounds
+  bool decides = false;            // only the answer is wanted, and a clear one even if the budget is spent
+  bool checks_output = true;
 };
 
-// What checking a case's answers showed of its times.
+// What is known of a case before it is timed.
 struct CheckedCase {
   std::string name;
-  std::array<double, 2> rough_ns{};  // A's and B's, with warm caches and page faults
+  std::array<double, 2> rough_ns{};  // A's and B's
   int64_t pair_ns = 0;               // the wall time that timing one pair is likely to take
 };
 
-// The bench, or a simulation of one.
+// The side that, by the rough times, is several times slower than the other.
+std::optional<int> far_slower_side(const std::vector<CheckedCase>& cases, Objective objective);
+
+// Two programs, or a simulation of them.
 class PairTimer {
  public:
+  using Pair = std::array<double, 2>;  // A's time and B's
+
+  static constexpr double lost_by_far = 2;
+
   virtual ~PairTimer() = default;
 
-  // A's time and B's; nothing if either has failed.
-  virtual std::optional<std::array<double, 2>> time_pair(size_t test, size_t round) = 0;
+  // Nothing if either has failed.
+  virtual std::optional<Pair> time_pair(size_t test, size_t round) = 0;
+
+  // Stops the slow side once it has taken `least_ns`, and `lost_by_far` times as long as the other; that is
+  // then its time. Nothing if it ends before that.
+  virtual std::optional<Pair> time_uneven_pair(size_t test, size_t round, int slow_side, double least_ns) = 0;
+
   virtual int64_t spent_ns() const = 0;  // of the budget
 };
 
 class Rounds {
  public:
-  Rounds(std::vector<CheckedCase> cases, const ComparePlan& plan, const Draws& draws);
+  // The runs of `slow_side` are stopped early.
+  Rounds(std::vector<CheckedCase> cases, const ComparePlan& plan, const Draws& draws,
+         std::optional<int> slow_side = {});
 
   // If the timer throws, the rounds that were whole by then still count.
   void run(PairTimer& timer);
@@ -60,26 +73,27 @@ class Rounds {
   int64_t round_ns() const;  // what one more round would cost
 
  private:
-  using Cases = std::vector<size_t>;
-
-  double usual_time(size_t test, int side) const;
-  Cases slowest_cases() const;
-  Cases heavy_cases() const;
-  Cases contenders() const;
-  int64_t cost_ns(const Cases& tests, size_t rounds) const;
-  size_t next_target(const Cases& tests, int64_t left_ns) const;
-  bool time_until(const Cases& tests, size_t rounds, PairTimer& timer);
-  Conclusion conclude_at(double risk) const;
-  bool is_known() const;
+  std::optional<double> cutoff_ns(size_t test) const;
+  int64_t cost_ns(const CaseIndices& tests, size_t rounds) const;
+  int64_t left_ns(const PairTimer& timer) const;
+  size_t next_target(const PairTimer& timer) const;
+  bool time_next_pair(size_t test, PairTimer& timer);
+  bool time_until(const CaseIndices& tests, size_t rounds, PairTimer& timer);
+  bool review_cases(std::optional<int> winner, PairTimer& timer);
+  Conclusion conclude_from(std::vector<PairedTimes> cases) const;
+  bool is_known(PairTimer& timer);
   void time_the_others(PairTimer& timer);
 
   std::vector<CheckedCase> cases_;
   ComparePlan plan_;
   Draws draws_;
-  std::vector<PairedTimes> times_;
-  Cases deciding_;  // those of the last whole round
+  std::optional<int> slow_side_;
+  double rough_ratio_;               // of the objective
+  std::vector<PairedTimes> times_;   // with its rough time for a run that was stopped
+  std::vector<PairedTimes> bounds_;  // with the time at which it was stopped
+  std::optional<int> stopped_side_;
+  DecidingCases deciding_;
   size_t rounds_ = 0;
-  bool stopped_early_ = false;
 };
 
 }  // namespace pond

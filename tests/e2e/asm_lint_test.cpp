@@ -3,11 +3,11 @@
 
 #include <set>
 
-#include "judge_sim/inspect/asm_lint.hpp"
+#include "history/resolve.hpp"
+#include "inspect/asm_lint.hpp"
 #include "support/text.hpp"
 #include "tests/helpers/judging.hpp"
-#include "workflow/build.hpp"
-#include "workflow/resolve.hpp"
+#include "workspace/build.hpp"
 
 namespace pond::test {
 namespace {

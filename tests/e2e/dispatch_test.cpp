@@ -1,5 +1,5 @@
 #include "tests/helpers/judging.hpp"
-#include "workflow/dispatch/shapes.hpp"
+#include "workflow/measure/dispatch/shapes.hpp"
 
 namespace pond::test {
 namespace {

@@ -39,15 +39,18 @@ TEST_CASE("where duck is named, what the judge lacks fails, with the cause and t
   CHECK_CONTAINS(range.message, "share one range of 256 MB");
 }
 
-TEST_CASE("where no profile is named, such a program passes with a warning, and is not cleared") {
+TEST_CASE("where no profile is named, such a program just runs, and is not cleared for duck.ac") {
   const Playground playground;
+  const fs::path folder = test_file("cases/duck-system");
   for (const char* name : {"mapped-stdin", "steady-clock", "one-address-range"}) {
     const JudgeReply judged = judge_duck_case(playground, name, {});
     CHECK(judged.verdict == "Accepted");
-    CHECK_CONTAINS(warnings_of(judged), "not cleared");
+    CHECK(judged.json["profile"].text() == "local");
   }
-  const Json stored = playground.pond_json({"sql", "SELECT sum(relies_on_linux) AS runs FROM run_settings"});
-  CHECK(stored.items().at(0)["runs"].integer() == 3);
+  const Reply submitted =
+      playground.pond({"submit", folder / "mapped-stdin.cpp", "--site", "http://127.0.0.1:1", "--dry-run"});
+  CHECK(submitted.code == 2);
+  CHECK_CONTAINS(submitted.err, "under the profile duck");
 }
 
 TEST_CASE("what works on JudgeDuck works here") {
@@ -105,9 +108,7 @@ TEST_CASE("a syscall instruction of the solution's own may only exit") {
   CHECK(strict.verdict == "Runtime Error");
   CHECK_CONTAINS(strict.message, "solution.cpp:3");
   CHECK_CONTAINS(warnings_of(strict), "syscall instruction");
-  const JudgeReply lenient = arena.judge_program(code);
-  CHECK(lenient.verdict == "Accepted");
-  CHECK_CONTAINS(warnings_of(lenient), "not cleared");
+  CHECK(arena.judge_program(code).verdict == "Accepted");
   const std::string exits = ok_if("1", R"(write(1, "ok", 2); asm volatile("syscall" : : "a"(60), "D"(0));)");
   CHECK(arena.judge_program(exits, strictly).verdict == "Accepted");
 }

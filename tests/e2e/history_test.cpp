@@ -89,10 +89,10 @@ TEST_CASE("best ranks accepted official runs on one machine") {
   CHECK(history.pond({"best", "p", "--machine", "elsewhere"}).code == 2);
 
   auto store = store_in(history);
-  JudgeResult trial = official_run(1);
-  trial.official = false;
-  add_judged(store, "int f;", trial);
-  add_run(store, 1, trial, "");
+  JudgeResult unofficial = official_run(1);
+  unofficial.official = false;
+  add_judged(store, "int f;", unofficial);
+  add_run(store, 1, unofficial, "");
   CHECK(history.ids({"best", "p", "--machine", "here"}) == "4 2 1");
 
   for (const int time : {100, 900}) add_run(store, 2, official_run(time), "");  // the median stays 800
@@ -107,7 +107,7 @@ TEST_CASE("show gives the chain of gains, and never compares across machines") {
   auto store = store_in(history);
   add_comparison(store, lineage::Comparison{.a = 2,
                                             .b = 4,
-                                            .setting = {.problem = "p", .machine = "here"},
+                                            .setting = {.machine = "here"},
                                             .ratio = Ratio{0.75, 0.74, 0.76, 40},
                                             .identical_output = true});
   const Json node = history.pond_json({"show", "@4"});

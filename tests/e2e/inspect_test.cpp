@@ -1,4 +1,4 @@
-#include "judge_sim/inspect/throughput.hpp"
+#include "inspect/throughput.hpp"
 #include "tests/helpers/judging.hpp"
 
 namespace pond::test {

@@ -1,11 +1,11 @@
 // What goes wrong on this machine is never the solution's verdict.
 #include <list>
 
+#include "history/resolve.hpp"
+#include "judge_sim/run/case_run.hpp"
 #include "judge_sim/run/machine.hpp"
-#include "judge_sim/run/trial.hpp"
 #include "tests/helpers/judging.hpp"
-#include "workflow/build.hpp"
-#include "workflow/resolve.hpp"
+#include "workspace/build.hpp"
 
 namespace pond::test {
 namespace {
@@ -71,14 +71,14 @@ TEST_CASE("a program that is deleted or damaged between two runs is built again"
   const Source source = resolve_source(workspace, arena / "solution.cpp", {.problem = arena / "ok"});
   const Builder builder = builder_for(workspace, source);
   const auto fixture = make_stdio_fixture(*source.problem, source.problem->cases.front());
-  Trial trial(build_or_throw(builder, source), *fixture, {});
-  CHECK(trial.check().has_value());
-  fs::remove_all(trial.program().entry.folder);
-  CHECK(trial.check().has_value());
-  std::string bytes = read_file(trial.program().file);
-  write_file(trial.program().file, bytes.replace(0, 4096, 4096, 'x'));
-  CHECK(trial.check().has_value());
-  CHECK(trial.stdout_text() == "ok\n");
+  CaseRun case_run(build_or_throw(builder, source), *fixture, {});
+  CHECK(case_run.check().has_value());
+  fs::remove_all(case_run.program().entry.folder);
+  CHECK(case_run.check().has_value());
+  std::string bytes = read_file(case_run.program().file);
+  write_file(case_run.program().file, bytes.replace(0, 4096, 4096, 'x'));
+  CHECK(case_run.check().has_value());
+  CHECK(case_run.stdout_text() == "ok\n");
 }
 
 TEST_CASE("a busy core gives no Time Limit Exceeded") {

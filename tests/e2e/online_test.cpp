@@ -151,13 +151,14 @@ TEST_CASE("standing estimates from nodes that have both times") {
   auto store = store_in(playground);
   const auto add_pair = [&](int64_t local, int64_t online, const char* machine) {
     const std::string text = fmt::format("int a{};", online);
-    record_submission(store,
-                      {.ref = {"duck", std::to_string(online)},
-                       .author = "me",
-                       .source = text,
-                       .final = true,
-                       .result = {"Accepted", 100, online}},
-                      lineage::Filing{.node = add_judged(store, text, official_run(local, machine))});
+    record_submission(
+        store,
+        {.ref = {"duck", std::to_string(online)},
+         .author = "me",
+         .source = text,
+         .final = true,
+         .result = {"Accepted", 100, online}},
+        lineage::SubmissionPlace{.node = add_judged(store, text, official_run(local, machine))});
   };
   add_pair(1000, 9000, "there");
   add_pair(1000, 1900, "here");

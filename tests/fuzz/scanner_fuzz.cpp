@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "generator/knobs.hpp"
-#include "generator/shrink.hpp"
+#include "generator/minify.hpp"
 #include "generator/source_file.hpp"
 #include "support/scanner.hpp"
 #include "support/text.hpp"

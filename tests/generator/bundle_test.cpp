@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "generator/shrink.hpp"
+#include "generator/minify.hpp"
 #include "support/error.hpp"
 #include "support/scanner.hpp"
 #include "tests/helpers/playground.hpp"

@@ -17,8 +17,7 @@ inline JudgeResult official_run(int64_t time_ns, const std::string& machine = "h
           .time_ns = time_ns,
           .memory_kb = 8,
           .official = true,
-          .machine = machine,
-          .profile = "duck"};
+          .setting = {.machine = machine, .profile = "duck"}};
 }
 
 // A node of the problem "p" with one run.

@@ -9,11 +9,11 @@
 #include "tests/helpers/judging.hpp"
 #include "tests/helpers/loopback_checker.hpp"
 #include "tests/helpers/loopback_judge.hpp"
-#include "workflow/import.hpp"
-#include "workflow/login.hpp"
-#include "workflow/pull.hpp"
-#include "workflow/standing.hpp"
-#include "workflow/submit.hpp"
+#include "workflow/history/import.hpp"
+#include "workflow/online/login.hpp"
+#include "workflow/online/pull.hpp"
+#include "workflow/online/standing.hpp"
+#include "workflow/online/submit.hpp"
 
 namespace pond::test {
 

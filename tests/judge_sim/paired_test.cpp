@@ -47,17 +47,17 @@ TEST_CASE("a time of zero is invalid, not a win") {
   CHECK(conclusion.invalid == std::vector<std::string>{"small"});
 }
 
-TEST_CASE("the interval's ranks are the sign test's") {
+TEST_CASE("the interval's ranks are those at which the gamblers win") {
   const auto low_rank = [](int pairs) {
     std::vector<double> ranks;
     for (int i = 1; i <= pairs; ++i) ranks.push_back(i);
     return estimate_ratio(ranks).low.value_or(0);
   };
-  CHECK(low_rank(7) == 0);
-  CHECK(low_rank(8) == 1);
-  CHECK(low_rank(12) == 2);
-  CHECK(low_rank(100) == 37);
-  CHECK(low_rank(10'000) == 4871);
+  CHECK(low_rank(fewest_pairs_for_interval - 1) == 0);
+  CHECK(low_rank(fewest_pairs_for_interval) == 1);
+  CHECK(low_rank(pairs_that_bear_an_outlier) == 2);
+  CHECK(low_rank(100) == 32);
+  CHECK(low_rank(10'000) == 4793);
 }
 
 TEST_CASE("the record's errors are modelled to fail about 4% of inputs") {

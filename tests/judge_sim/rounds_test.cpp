@@ -56,6 +56,14 @@ struct Simulation : PairTimer {
     return pair;
   }
 
+  std::optional<Pair> time_uneven_pair(size_t test, size_t round, int slow_side, double least_ns) override {
+    Pair pair = *time_pair(test, round);
+    const double cutoff = std::max(least_ns, lost_by_far * pair[1 - slow_side]);
+    if (pair[slow_side] <= cutoff) return std::nullopt;
+    pair[slow_side] = cutoff;
+    return pair;
+  }
+
   int64_t spent_ns() const override { return pairs; }
 
   Rounds start() {
@@ -170,7 +178,7 @@ TEST_CASE("only the cases that can decide are timed, unless the others are cheap
   for (const Objective objective : {Objective::max, Objective::sum}) {
     Simulation simulation = tiny_and_large(objective);
     const Conclusion conclusion = simulation.run();
-    CHECK(simulation.pairs == conclusion.overall->pairs);
+    CHECK(simulation.pairs == fewest_pairs_for_interval);
     CHECK(std::ranges::count(conclusion.cases, true, &CaseRatio::deciding) == 1);
   }
   Simulation few;
@@ -182,6 +190,36 @@ TEST_CASE("max sets each source's own slowest case against the other's") {
   Simulation simulation;
   simulation.times = {{100, 10}, {10, 80}, {60, 60}};
   CHECK(simulation.run().overall->median == doctest::Approx(0.8).epsilon(0.01));
+}
+
+TEST_CASE(
+    "a source is not called the faster while a case that was nearly its slowest has become its slowest") {
+  Simulation simulation;
+  simulation.times = {{100, 99}, {98.5, 101}};
+  simulation.plan.budget_ns = 400;
+  CHECK(simulation.count(Change::faster, 50) == 0);
+}
+
+TEST_CASE("a comparison ends as soon as any difference is shown to be under 0.5%") {
+  Simulation simulation;
+  simulation.times = {{1, 1}};
+  simulation.plan.budget_ns = 1000;
+  CHECK(simulation.run().overall->is_negligible());
+  CHECK(simulation.pairs < 40);
+}
+
+TEST_CASE("a side that has lost by far is stopped, unless it only seemed slow") {
+  const std::vector<CheckedCase> cases{{"", {6e9, 4e7}, 1}};
+  Simulation simulation;
+  for (const double slow_ns : {6e9, 4.4e7}) {
+    simulation.times = {{slow_ns, 4e7}};
+    Rounds rounds(cases, simulation.plan, {}, far_slower_side(cases, Objective::max));
+    rounds.run(simulation);
+    const Conclusion conclusion = rounds.conclusion();
+    CHECK(conclusion.overall->median == doctest::Approx(4e7 / slow_ns).epsilon(0.01));
+    CHECK(conclusion.overall->change() == Change::faster);
+    CHECK(conclusion.stopped_side.has_value() == (slow_ns > 1e9));
+  }
 }
 
 TEST_CASE("a disturbed check does not hide the slowest case") {
@@ -204,6 +242,8 @@ TEST_CASE("a luckier layout is no gain, but being fast in every layout is") {
 
   simulation.plan.as_linked = false;
   simulation.layouts = {{{1, 1, 2, 1}, {1, 1, 1, 1}}};
+  CHECK(simulation.count(Change::faster, 20) == 20);
+  simulation.plan.rounds = 100;
   const Conclusion aligned = simulation.run();
   CHECK(aligned.overall->median == doctest::Approx(std::pow(2, -0.25)).epsilon(0.01));
   CHECK(aligned.layout_effects[0]->shown);
@@ -229,6 +269,7 @@ TEST_CASE("the rounds that were whole survive an interrupt") {
   Simulation simulation;
   simulation.times = {{1, 2}, {1, 2}};
   simulation.plan.objective = Objective::geomean;
+  simulation.plan.rounds = 20;
   simulation.interrupted_at = 21;
   Rounds rounds = simulation.start();
   CHECK_THROWS_AS(rounds.run(simulation), Interrupted);

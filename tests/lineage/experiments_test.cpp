@@ -9,7 +9,7 @@ TEST_CASE("an unfinished sweep is resumed by its key, and its rows are replaced"
   const TempDir folder;
   Store store(folder / "store.db", Store::Access::write);
   const NodeId baseline = add_node(store, {.problem = "p", .text = "int a;"});
-  const Setting here{.problem = "p", .machine = "here"};
+  const Setting here{.machine = "here"};
   const SweepId sweep = open_sweep(store, "key", baseline, here, Objective::max);
   save_variant(store, sweep,
                {.knobs = {{"rows", "4"}, {"type", "pair<int, int>"}}, .status = VariantStatus::failed});
@@ -39,7 +39,7 @@ TEST_CASE("a comparison is found from both of its nodes") {
   Store store(folder / "store.db", Store::Access::write);
   const NodeId a = add_node(store, {.problem = "p", .text = "int a;"});
   const NodeId b = add_node(store, {.problem = "p", .text = "int b;"});
-  const Setting here{.problem = "p", .tests = "digest", .machine = "here"};
+  const Setting here{.tests = "digest", .machine = "here"};
   add_comparison(
       store,
       {a, b, here, Objective::sum, false, Ratio{0.9, 0.89, 0.91, 40}, {{"one", {2, 1.5, 3, 12}}}, true});

@@ -2,6 +2,7 @@
 // its machine were set by SQL. Its problem "tests" pools two folders:
 //   a/tests  @1 (under two compilers, two languages and two profiles) - @2 - @3 (the same code) - @4 (wrong)
 //   b/tests  @6
+// version-2-full.db is that store after pond 0.2.0 has worked in it, on the problem "add".
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
 #include <fmt/format.h>
@@ -13,9 +14,11 @@
 #include <csignal>
 #include <map>
 
+#include "history/best.hpp"
 #include "lineage/queries.hpp"
 #include "support/text.hpp"
 #include "tests/helpers/recording.hpp"
+#include "workspace/snapshot.hpp"
 
 namespace pond::test {
 namespace {
@@ -98,11 +101,55 @@ TEST_CASE("every view of format 1 has the same rows after the migration") {
   for (const auto& [name, rows] : before) CHECK_MESSAGE(!rows.empty(), name);
 
   auto store = store_in(playground);
-  CHECK(store.integer("PRAGMA user_version") == 2);
+  CHECK(store.integer("PRAGMA user_version") == 3);
   CHECK(store.texts("PRAGMA integrity_check").at(0) == "ok");
   CHECK(store.texts("PRAGMA foreign_key_check").empty());
   CHECK(store.integer("SELECT count(*) FROM intent") == 1);
   check_views_are_kept(before, file);
+}
+
+TEST_CASE("every view of format 2 keeps its rows, and the best stays the best") {
+  const Playground playground;
+  const fs::path file =
+      playground.write(".pond/lineage.db", read_file(test_file("cases/stores/version-2-full.db")));
+  auto before = views_in(file);
+  CHECK(before.size() == 22);
+  for (const auto& [name, rows] : before) CHECK_MESSAGE(!rows.empty(), name);
+
+  auto store = store_in(playground);
+  CHECK(store.texts("PRAGMA integrity_check").at(0) == "ok");
+  CHECK(store.texts("PRAGMA foreign_key_check").empty());
+  // A run that relied on Linux moves to a setting of its own, and the tag "best" gets another name.
+  const auto after = views_in(file);
+  for (const auto& [name, more] :
+       {std::pair("settings", 1), {"run_settings", 0}, {"rankings", 0}, {"tags", 0}})
+    CHECK(after.at(name).size() == before.extract(name).mapped().size() + more);
+  check_views_are_kept(before, file);
+  CHECK(store.texts(
+            "SELECT run_model FROM run_settings JOIN setting_rules USING (setting) WHERE relies_on_linux") ==
+        std::vector<std::string>{"preloaded"});
+  CHECK(store.integer("SELECT 1 FROM tags WHERE name = 'my-best'"));
+
+  const auto tried = *store.integer("SELECT setting FROM decisions");
+  const auto best = best_node(store, tried);
+  CHECK(load_node(store, best.value()).kernel == "fast.cpp");  // which a win over a named rival had displaced
+  const Workspace workspace(playground.path());
+  const Setting setting = load_setting(store, tried);
+  CHECK(setting.has_profile_of(profile_setting(workspace.find_profile("duck"), setting.language)));
+}
+
+TEST_CASE("an upgraded store has the tables, columns and indexes of a new one") {
+  const auto shape_of = [](const Playground& playground) {
+    return store_in(playground)
+        .texts(
+            "SELECT entry.name || ' ' || coalesce(field.name, '') FROM sqlite_schema AS entry "
+            "LEFT JOIN pragma_table_info(entry.name) AS field ORDER BY entry.name, cid");
+  };
+  for (const char* name : {"version-1-full.db", "version-2-full.db"}) {
+    const Playground old;
+    old.write(".pond/lineage.db", read_file(test_file("cases/stores") / name));
+    CHECK(join(shape_of(old), "\n") == join(shape_of(Playground()), "\n"));
+  }
 }
 
 TEST_CASE("the migration ranks each compiler and language apart") {

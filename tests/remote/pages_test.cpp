@@ -6,7 +6,7 @@
 #include "remote/duck/saved_page.hpp"
 #include "remote/http.hpp"
 #include "tests/helpers/playground.hpp"
-#include "workflow/truncation.hpp"
+#include "workflow/history/truncation.hpp"
 
 namespace pond::remote::duck {
 namespace {

@@ -1,9 +1,9 @@
 // A shipped sweep is of use only if its constraints leave something to try.
 #include <random>
 
+#include "history/resolve.hpp"
 #include "tests/helpers/playground.hpp"
-#include "workflow/build.hpp"
-#include "workflow/resolve.hpp"
+#include "workspace/build.hpp"
 
 namespace pond::test {
 namespace {

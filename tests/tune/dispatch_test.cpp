@@ -32,7 +32,7 @@ TEST_CASE("a tree sends every tuned shape to its variant") {
   constexpr int64_t values[] = {INT64_MIN, -2048, -1, 0, 1, 2, 3, 100, 101, INT64_MAX - 1, INT64_MAX};
   std::mt19937 random(1);
   const auto any_value = [&] { return values[random() % std::size(values)]; };
-  for (int trial = 0; trial < 100; ++trial) {
+  for (int case_run = 0; case_run < 100; ++case_run) {
     std::map<Shape, size_t> wanted;
     for (int i = 0; i < 8; ++i) wanted[{any_value(), any_value()}] = random() % 3;
     std::vector<ShapeChoice> choices;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tests/helpers/fake_lab.hpp"
+#include "tests/helpers/fake_measurer.hpp"
 #include "tune/space.hpp"
 
 namespace pond::test {
@@ -17,23 +17,23 @@ Knobs x_at(int value) { return {{"x", std::to_string(value)}}; }
 // One knob from 0 to 9, which is fastest at 7. The default is 0.
 struct FakeSweep {
   SweepPlan plan{{{"x", {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"}}}, x_at(0), 1'000'000'000};
-  FakeLab lab;
+  FakeMeasurer measurer;
   FakeNotebook notebook;
 
   FakeSweep() {
-    lab.defaults = plan.defaults;
-    lab.time = [](const Knobs& knobs, SweepPart) { return 10.0 + std::abs(value_of_x(knobs) - 7); };
+    measurer.defaults = plan.defaults;
+    measurer.time = [](const Knobs& knobs, SweepPart) { return 10.0 + std::abs(value_of_x(knobs) - 7); };
   }
 
-  SweepResult run() { return run_sweep(plan, lab, notebook); }
+  SweepResult run() { return run_sweep(plan, measurer, notebook); }
   VariantStatus status_at(int x) const { return notebook.rows.at(x_at(x)).status; }
 };
 
 }  // namespace
 
 TEST_CASE_FIXTURE(FakeSweep, "a sweep times only what compiles to new code, and confirms its winner") {
-  lab.is_refused = [](const Knobs& knobs) { return value_of_x(knobs) == 2; };
-  lab.code = [](const Knobs& knobs) { return value_of_x(knobs) == 1 ? "0" : knobs.at("x"); };
+  measurer.is_refused = [](const Knobs& knobs) { return value_of_x(knobs) == 2; };
+  measurer.code = [](const Knobs& knobs) { return value_of_x(knobs) == 1 ? "0" : knobs.at("x"); };
   const SweepResult result = run();
   CHECK(result.best == x_at(7));
   CHECK(result.confirmation.ratio->change() == Change::faster);
@@ -41,12 +41,12 @@ TEST_CASE_FIXTURE(FakeSweep, "a sweep times only what compiles to new code, and 
   CHECK(notebook.rows.size() == 10);
   CHECK(status_at(1) == VariantStatus::duplicate);
   CHECK(status_at(2) == VariantStatus::refused);
-  CHECK(lab.screened.size() == 7);
-  CHECK(lab.elapsed_ns() <= plan.budget_ns);
+  CHECK(measurer.screened.size() == 7);
+  CHECK(measurer.elapsed_ns() <= plan.budget_ns);
 }
 
 TEST_CASE_FIXTURE(FakeSweep, "a leader that was only lucky leaves the default in place") {
-  lab.time = [](const Knobs& knobs, SweepPart part) {
+  measurer.time = [](const Knobs& knobs, SweepPart part) {
     return value_of_x(knobs) == 3 && part != SweepPart::confirm ? 0.5 : 1.0;
   };
   const SweepResult result = run();
@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(FakeSweep, "a leader that was only lucky leaves the default in
 }
 
 TEST_CASE_FIXTURE(FakeSweep, "when the default fails, the first variant that passes is the baseline") {
-  lab.time = [](const Knobs& knobs, SweepPart) { return value_of_x(knobs) - 7.0; };
+  measurer.time = [](const Knobs& knobs, SweepPart) { return value_of_x(knobs) - 7.0; };
   const SweepResult result = run();
   CHECK(result.default_failure == "Wrong Answer");
   CHECK(value_of_x(result.baseline) > 7);
@@ -64,25 +64,25 @@ TEST_CASE_FIXTURE(FakeSweep, "when the default fails, the first variant that pas
 }
 
 TEST_CASE_FIXTURE(FakeSweep, "a resumed sweep screens no variant twice") {
-  lab.interrupted_at = 5;
+  measurer.interrupted_at = 5;
   const SweepResult cut_short = run();
   CHECK(cut_short.interrupted);
   CHECK_FALSE(cut_short.best);
   CHECK_FALSE(cut_short.rows.empty());
   for (const SweepVariant& row : cut_short.rows) CHECK(row.ratio);
-  lab.interrupted_at = INT64_MAX;
+  measurer.interrupted_at = INT64_MAX;
   const SweepResult result = run();
   CHECK(result.resumed > 0);
   CHECK(result.best == x_at(7));
-  CHECK(lab.screened.size() == 9);
+  CHECK(measurer.screened.size() == 9);
 }
 
 TEST_CASE_FIXTURE(FakeSweep, "a resumed sweep keeps the baseline that stood in for its default") {
-  lab.time = [](const Knobs& knobs, SweepPart) { return value_of_x(knobs) - 3.0; };
-  lab.interrupted_at = 2;
+  measurer.time = [](const Knobs& knobs, SweepPart) { return value_of_x(knobs) - 3.0; };
+  measurer.interrupted_at = 2;
   const SweepResult first = run();
   REQUIRE(first.interrupted);
-  lab.interrupted_at = INT64_MAX;
+  measurer.interrupted_at = INT64_MAX;
   const SweepResult second = run();
   CHECK(second.baseline == first.baseline);
   CHECK(second.best == x_at(4));
@@ -92,17 +92,17 @@ TEST_CASE_FIXTURE(FakeSweep, "a sweep with little time tries the earlier winners
   for (int x = 10; x < 1000; ++x) plan.sweep["x"].push_back(std::to_string(x));
   plan.budget_ns = 50'000'000;
   plan.earlier_winners = {x_at(777)};
-  lab.time = [](const Knobs& knobs, SweepPart) { return value_of_x(knobs) == 777 ? 1.0 : 2.0; };
+  measurer.time = [](const Knobs& knobs, SweepPart) { return value_of_x(knobs) == 777 ? 1.0 : 2.0; };
   CHECK(run().best == x_at(777));
-  CHECK(lab.screened.front() == x_at(777));
+  CHECK(measurer.screened.front() == x_at(777));
 }
 
 TEST_CASE_FIXTURE(FakeSweep, "a lost job leaves the sweep without a winner until it has run again") {
-  lab.is_lost = [](const Knobs& knobs) { return value_of_x(knobs) == 7; };
+  measurer.is_lost = [](const Knobs& knobs) { return value_of_x(knobs) == 7; };
   const SweepResult unfinished = run();
   CHECK(unfinished.lost == std::vector<std::string>{"x=7: no result"});
   CHECK_FALSE(unfinished.best);
-  lab.is_lost = [](const Knobs&) { return false; };
+  measurer.is_lost = [](const Knobs&) { return false; };
   CHECK(run().best == x_at(7));
 }
 

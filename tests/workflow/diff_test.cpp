@@ -1,7 +1,7 @@
-#include "workflow/diff.hpp"
+#include "workflow/build/diff.hpp"
 
 #include "tests/helpers/history.hpp"
-#include "workflow/build.hpp"
+#include "workspace/build.hpp"
 
 namespace pond::test {
 

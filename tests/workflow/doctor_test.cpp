@@ -1,4 +1,4 @@
-#include "workflow/doctor.hpp"
+#include "workflow/setup/doctor.hpp"
 
 #include <algorithm>
 

@@ -1,14 +1,14 @@
-#include "workflow/history.hpp"
+#include "workflow/history/browse.hpp"
 
 #include <algorithm>
 
 #include "lineage/submissions.hpp"
 #include "support/error.hpp"
 #include "tests/helpers/history.hpp"
-#include "workflow/annotate.hpp"
-#include "workflow/ranking.hpp"
-#include "workflow/report.hpp"
-#include "workflow/setting.hpp"
+#include "workflow/history/annotate.hpp"
+#include "workflow/history/ranking.hpp"
+#include "workflow/history/report.hpp"
+#include "workspace/snapshot.hpp"
 
 namespace pond::test {
 namespace {
@@ -34,7 +34,7 @@ struct NoisyHistory : RecordedWork {
 
   void compare(lineage::NodeId a, lineage::NodeId b, const Ratio& ratio, const char* machine = "here") const {
     auto store = write_store(workspace);
-    const Setting setting = setting_of(workspace, store, source("int a;"), machine, "");
+    const Setting setting = setting_at(workspace, source("int a;"), {.machine = machine});
     add_comparison(store, {.a = a, .b = b, .setting = setting, .ratio = ratio, .cases = {{"big", ratio}}});
   }
 
@@ -137,7 +137,7 @@ TEST_CASE("a ranking is of the present tests, or says that they have changed") {
   CHECK(names_of_nodes(rank().nodes) == "@4 @3 @2");
   history.write("a/tests/1.in", "edited");
   CHECK(rank().tests_changed);
-  CHECK(!rank().best);
+  CHECK(!rank().nodes.at(0).is_best);
   history.record("int d;", 5);
   CHECK(names_of_nodes(rank().nodes) == "@5");
   history.write("a/tests/1.in", "1 2\n");

@@ -1,5 +1,5 @@
 #include "tests/helpers/two_judges.hpp"
-#include "workflow/truncation.hpp"
+#include "workflow/history/truncation.hpp"
 
 namespace pond::test {
 namespace {

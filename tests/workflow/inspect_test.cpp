@@ -1,4 +1,4 @@
-#include "workflow/inspect.hpp"
+#include "workflow/measure/inspect.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "history/resolve.hpp"
+#include "runner/local_runner.hpp"
 #include "tests/helpers/judging.hpp"
-#include "workflow/conditions.hpp"
-#include "workflow/jobs/runner.hpp"
-#include "workflow/resolve.hpp"
+#include "workspace/conditions.hpp"
 
 namespace pond::test {
 

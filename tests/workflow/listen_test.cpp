@@ -1,4 +1,4 @@
-#include "workflow/listen.hpp"
+#include "workflow/setup/listen.hpp"
 
 #include <httplib.h>
 

@@ -1,10 +1,10 @@
-#include "workflow/new_problem.hpp"
+#include "workflow/setup/new_problem.hpp"
 
 #include <algorithm>
 
+#include "history/resolve.hpp"
 #include "support/error.hpp"
 #include "tests/helpers/playground.hpp"
-#include "workflow/resolve.hpp"
 
 namespace pond::test {
 

@@ -1,5 +1,6 @@
 // Pulling from both judges into one store, and the standing that follows.
 #include "lineage/credit.hpp"
+#include "lineage/names.hpp"
 #include "tests/helpers/recording.hpp"
 #include "tests/helpers/two_judges.hpp"
 

@@ -1,4 +1,4 @@
-#include "workflow/stress/shrink.hpp"
+#include "workflow/measure/stress/shrink.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>

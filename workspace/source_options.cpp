@@ -1,0 +1,86 @@
+#include "workspace/source_options.hpp"
+
+#include "generator/bundle.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/standard_input.hpp"
+#include "workspace/build.hpp"
+#include "workspace/jury_headers.hpp"
+
+namespace pond {
+namespace {
+
+// A command may resolve it more than once.
+const std::string& source_on_stdin() {
+  static const std::string bytes = read_standard_input("the source", default_read_limit);
+  if (bytes.empty()) throw InputError("'-' stands for a source on stdin, and stdin is empty");
+  return bytes;
+}
+
+// A source without a kernel is the one on stdin, which stands in the current folder.
+void bundle_into(const Workspace& workspace, const SourceOptions& options, Source& source) {
+  const auto is_system_header = [&](const std::string& name) {
+    Source probe = source;
+    probe.located_text = fmt::format("#if !__has_include(<{}>)\n#error\n#endif\n", name);
+    return !check_syntax(probe);
+  };
+  const bool is_file = !source.kernel.empty();
+  const fs::path entry = is_file ? source.kernel : fs::current_path() / stdin_label;
+  generator::IncludePath path(entry, options.search_path(workspace), workspace.root());
+  for (const auto& library : source.profile.libraries) path.leave_to_compiler(library);
+  auto bundle = is_file ? generator::bundle(entry, path, is_system_header)
+                        : generator::bundle_text(source_on_stdin(), entry, path, is_system_header);
+  for (const auto& warning : bundle.warnings) log::warning("{}", warning);
+  static_cast<SourceText&>(source) = std::move(bundle.code);
+  source.inputs = std::move(bundle.inputs);
+  if (is_file) source.kernel = source.inputs.front();
+}
+
+}  // namespace
+
+std::vector<fs::path> SourceOptions::named_folders(const Workspace& workspace) const {
+  std::vector<fs::path> folders;
+  for (const auto& folder : include_folders) {
+    if (!fs::is_directory(folder)) throw InputError("-I {}: there is no such folder", folder);
+    folders.push_back(fs::absolute(folder));
+  }
+  std::ranges::copy(workspace.config().include_folders, std::back_inserter(folders));
+  return folders;
+}
+
+std::vector<fs::path> SourceOptions::search_path(const Workspace& workspace) const {
+  std::vector<fs::path> folders = named_folders(workspace);
+  std::ranges::copy(workspace.solution_folders(), std::back_inserter(folders));
+  return folders;
+}
+
+void complete_source(const Workspace& workspace, const SourceOptions& options, Source& source) {
+  const bool is_bare_program = options.is_program && !source.problem;
+  source.profile = workspace.choose_profile(options.profile, is_bare_program ? Problem() : source.problem);
+  const char* language_origin = source.language.empty() ? "the profile" : "the store";
+  if (source.language.empty()) source.language = source.profile.language_of(source.kernel);
+  source.language =
+      source.profile.find_language(options.language.empty() ? source.language : options.language);
+  log::debug("language: {}, from {}", source.language, options.language.empty() ? language_origin : "--lang");
+
+  source.include_folders = options.named_folders(workspace);
+  for (size_t index = 0; const auto& folder : source.include_folders)
+    log::debug("include: {}, from {}", display_path(folder),
+               index++ < options.include_folders.size() ? "-I" : "pond.toml");
+  if (source.problem) add_include_folders(*source.problem, source.include_folders);
+  source.judge_headers =
+      find_judge_headers(source, generator::with_environment(options.search_path(workspace), false));
+  if (!source.node) bundle_into(workspace, options, source);
+}
+
+Source resolve_file(const Workspace& workspace, const fs::path& file, const Problem& problem,
+                    const SourceOptions& options) {
+  Source source;
+  source.label = display_path(file);
+  source.kernel = file;
+  source.problem = problem;
+  complete_source(workspace, options, source);
+  return source;
+}
+
+}  // namespace pond

@@ -1,0 +1,35 @@
+// From a file, and the options that go with it, to a Source.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "workspace/source.hpp"
+#include "workspace/workspace.hpp"
+
+namespace pond {
+
+inline constexpr const char* stdin_label = "<stdin>";
+
+// The options of every command that takes a SRC.
+struct SourceOptions {
+  std::string problem;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;
+  std::string profile;
+  std::string language;
+  bool is_program = false;  // without a problem, it is taken to be for one on stdin and stdout
+
+  std::vector<fs::path> named_folders(const Workspace& workspace) const;  // by -I, and then by pond.toml
+  std::vector<fs::path> search_path(const Workspace& workspace) const;    // for headers
+};
+
+// Gives a source whose problem and file are known its profile, its language and, unless it is stored, its
+// text.
+void complete_source(const Workspace& workspace, const SourceOptions& options, Source& source);
+
+// A file of that problem's, whatever its name.
+Source resolve_file(const Workspace& workspace, const fs::path& file, const Problem& problem,
+                    const SourceOptions& options);
+
+}  // namespace pond
