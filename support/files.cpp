@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,17 @@
 #include "support/fd.hpp"
 
 namespace pond {
+namespace {
+
+// A rewritten file keeps its mode, but a private one is never left open, and an executable can be run.
+mode_t kept_mode(mode_t old, mode_t asked) {
+  constexpr mode_t readers = S_IRUSR | S_IRGRP | S_IROTH, others = S_IRWXG | S_IRWXO;
+  mode_t mode = old & (S_IRWXU | others);
+  if (asked & S_IXUSR) mode |= (old & readers) >> 2;
+  return asked & others ? mode : mode & S_IRWXU;
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path, size_t limit) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
@@ -36,6 +48,7 @@ void write_file(const fs::path& path, std::string_view bytes, unsigned mode) {
     throw InputError("cannot write {}: not a regular file", display_path(path));
   const TempDir staging(target.parent_path());
   const Fd file = Fd::open(staging / "new", O_WRONLY | O_CREAT | O_EXCL, mode);
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) fchmod(file.get(), kept_mode(old.st_mode, mode));
   file.write_all(bytes, display_path(path));
   if (fsync(file.get()) != 0) throw_errno("write " + display_path(path));
   fs::rename(staging / "new", target);

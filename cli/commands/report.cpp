@@ -4,7 +4,7 @@
 #include "cli/flags.hpp"
 #include "cli/html/page.hpp"
 #include "support/text.hpp"
-#include "workflow/build/submission_file.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
@@ -36,9 +36,13 @@ class ReportCommand : public Command {
 
   Outcome run(Workspace& workspace) override {
     const auto sections = report::gather(workspace, problem_, account_, page_.limit());
-    write_output(workspace, {}, output_,
-                 report::page(sections, read_file(workspace.installed("templates") / "report.css")));
-    WrittenReport written{output_};
+    const OutputFile file{
+        output_.empty() ? "report.html" : output_, OutputFile::Content::other,
+        output_.empty() ? OutputFile::Replaces::own_work : OutputFile::Replaces::named_file};
+    WriteGuard guard(workspace);
+    if (workspace.has_problem(problem_)) guard.protect(workspace.find_problem(problem_));
+    guard.write(file, report::page(sections, read_file(workspace.installed("templates") / "report.css")));
+    WrittenReport written{file.path};
     for (const auto& section : sections) {
       written.problems.push_back(section.problem);
       written.nodes += section.cards.size();
@@ -48,7 +52,7 @@ class ReportCommand : public Command {
 
  private:
   std::string problem_;
-  std::string output_ = "report.html";
+  std::string output_;
   std::string account_;
   PageOptions page_{2000};
 };

@@ -6,6 +6,7 @@
 #include "support/log.hpp"
 #include "support/text.hpp"
 #include "workspace/build.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
@@ -69,7 +70,7 @@ SourceText probe_code(const Workspace& workspace, const Source& source, std::vec
 Generated written_out(const Workspace& workspace, const Source& source, std::string bytes,
                       const std::string& output) {
   if (!output.empty()) {
-    write_output(workspace, source, output, bytes);
+    WriteGuard(workspace, source).write({output}, bytes);
     log::info("wrote {}: {} characters", output, characters_in(bytes));
   }
   return {std::move(bytes), output, knob_values(source)};

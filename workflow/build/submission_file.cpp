@@ -86,21 +86,6 @@ std::string submission_file(const Workspace& workspace, const Source& source, co
   return file;
 }
 
-void write_output(const Workspace& workspace, const Source& source, const fs::path& output,
-                  std::string_view bytes) {
-  std::vector<fs::path> inputs = source.inputs;
-  inputs.push_back(workspace.store_file());
-  if (const auto& problem = source.problem) {
-    inputs.insert(inputs.end(),
-                  {problem->file, problem->driver, problem->checker ? problem->checker->path : ""});
-    for (const Case& test : problem->cases) inputs.insert(inputs.end(), {test.input, test.answer});
-  }
-  std::error_code missing;
-  if (std::ranges::any_of(inputs, [&](const auto& input) { return fs::equivalent(input, output, missing); }))
-    throw InputError("{} is one of the inputs; give -o another name", output.string());
-  write_file(output, bytes);
-}
-
 std::string excess_size(const Source& source) { return excess_of(source.text, source, {}); }
 
 }  // namespace pond

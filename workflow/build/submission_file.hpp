@@ -24,10 +24,6 @@ inline std::string submission_file(const Workspace& workspace, const Source& sou
   return submission_file(workspace, source, options, source);
 }
 
-// Replaces `output` in one step, unless it is one of the source's or its problem's own files, or the store.
-void write_output(const Workspace& workspace, const Source& source, const fs::path& output,
-                  std::string_view bytes);
-
 // A warning if the source as it stands is too long for the judge, or "".
 std::string excess_size(const Source& source);
 

@@ -1,7 +1,5 @@
 #include "workflow/measure/run.hpp"
 
-#include <algorithm>
-
 #include "judge_sim/check/checker.hpp"
 #include "judge_sim/check/test_data.hpp"
 #include "judge_sim/judge.hpp"
@@ -12,6 +10,7 @@
 #include "workflow/measure/jury_solutions.hpp"
 #include "workspace/build.hpp"
 #include "workspace/saved_cases.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
@@ -46,13 +45,12 @@ std::unique_ptr<Fixture> fixture_for_input(const Problem& problem, const std::st
   return make_stdio_fixture(checker, problem.cases.front(), {std::move(input), TestText()});
 }
 
-std::vector<std::string> keep_binary(const Builder& builder, const Source& source, const fs::path& file) {
+std::vector<std::string> keep_binary(const WriteGuard& guard, const Builder& builder, const Source& source,
+                                     const fs::path& file) {
   const Problem& problem = *source.problem;
-  if (std::ranges::count(source.inputs, fs::weakly_canonical(fs::absolute(file))) > 0)
-    throw InputError("--keep would overwrite {}, which is part of the source", file.string());
   const Compiled binary = builder.standalone(source, problem);
   if (!binary.entry) throw ToolError("cannot link a binary to keep:\n{}", binary.messages);
-  write_file(file, TestText::exactly(binary.file()).bytes(), 0777);
+  guard.write({file, OutputFile::Content::executable}, TestText::exactly(binary.file()).bytes());
 
   std::vector<std::string> command{file.has_parent_path() ? file : "." / file};
   if (!problem.is_function()) return command;
@@ -77,6 +75,8 @@ void settle_problem(const Workspace& workspace, const Conditions& conditions, So
 
 Ran run_source(const Workspace& workspace, const RunRequest& request) {
   Source source = resolve_program(workspace, request.spec, request.source);
+  WriteGuard guard(workspace, source);  // while the problem still has all its cases
+  guard.protect(request.input);
   settle_problem(workspace, request.conditions, source);
   const bool is_own_case = choose_one_case(request, source);
   const Problem& problem = *source.problem;
@@ -93,7 +93,7 @@ Ran run_source(const Workspace& workspace, const RunRequest& request) {
           .checked = is_own_case || problem.interactor,
           .warnings = describe_judging(builder, source).warnings};
   if (!build.program) return ran;
-  if (!request.keep.empty()) ran.kept_command = keep_binary(builder, source, request.keep);
+  if (!request.keep.empty()) ran.kept_command = keep_binary(guard, builder, source, request.keep);
 
   log::progress("");
   const auto fixture = is_own_case ? make_fixture(builder, problem, test, problem.seed)

@@ -17,13 +17,15 @@
 #include "workflow/measure/judge.hpp"
 #include "workflow/measure/prepare.hpp"
 #include "workflow/measure/tune/save_variant.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
 
 constexpr int64_t usual_dispatch_budget_ns = 540'000'000'000;
 
-fs::path dispatcher_path(const Workspace& workspace, const DispatchRequest& request, const Source& variant) {
+OutputFile dispatcher_output(const Workspace& workspace, const DispatchRequest& request,
+                             const Source& variant) {
   const Problem& problem = *variant.problem;
   if (!request.save_as.empty()) check_saveable(workspace, variant, request.save_as);
   fs::path path = request.output;
@@ -32,10 +34,7 @@ fs::path dispatcher_path(const Workspace& workspace, const DispatchRequest& requ
                                    : problem.folder / "kernels" / (request.save_as + ".cpp");
   else if (!fs::is_directory(fs::absolute(path).parent_path()))
     throw InputError("cannot write {}: there is no such folder", request.output);
-  if (fs::exists(path) && !is_dispatcher(path))
-    throw InputError("{} exists, and is no dispatcher; move it away, or name another file with -o",
-                     display_path(fs::absolute(path)));
-  return fs::absolute(path);
+  return {fs::absolute(path), OutputFile::Content::code, OutputFile::Replaces::own_work};
 }
 
 // Text for a comment that ends with its line.
@@ -67,12 +66,14 @@ class Dispatching {
         runner_(runner_on(workspace, request.measuring.runner_choice, budget_ns_)),
         field_(workspace, request, *runner_),
         problem_(*field_.entrants()[0].source.problem),
-        path_(dispatcher_path(workspace, request, field_.entrants()[0].source)),
+        output_(dispatcher_output(workspace, request, field_.entrants()[0].source)),
+        guard_(workspace, field_.entrants()[0].source),
         file_(workspace, request.source, field_.entrants()[0].source, *runner_) {}
 
   // What can be wrong with the problem shows in the first steps, before the budget is spent.
   Dispatched run() {
     check_store(workspace_);
+    guard_.check(output_);
     result_.measures = problem_.shape.empty() ? file_.signature().integer_arguments : problem_.shape;
     const Source printer =
         file_.assemble({parts_for(field_.entrants())[0]}, std::string(shape_printer_preface),
@@ -144,9 +145,9 @@ class Dispatching {
       preface += fmt::format("//   {} ({}): {}\n", on_one_line(choice.test), fmt::join(choice.shape, ", "),
                              names[tree.variant_for(choice.shape)]);
     Source dispatcher = file_.assemble(held, preface, tree.code(result_.measures, calls));
-    fs::create_directories(path_.parent_path());
-    write_file(path_, dispatcher.text);
-    result_.file = display_path(path_);
+    fs::create_directories(output_.path.parent_path());
+    guard_.write(output_, dispatcher.text);
+    result_.file = display_path(output_.path);
     return dispatcher;
   }
 
@@ -158,7 +159,7 @@ class Dispatching {
     for (const size_t held : held_)  // so that it inherits their credit
       judging.parents.push_back(node_name(node_of(workspace_, field_.entrants()[held].source)));
     Source source =
-        resolve_file(workspace_, path_, workspace_.find_problem(request_.problem), judging.source);
+        resolve_file(workspace_, output_.path, workspace_.find_problem(request_.problem), judging.source);
     prepare(workspace_, source, judging.conditions, judging.runner_choice);
     const Judged judged = judge_source(workspace_, *runner_, source, judging);
     result_.judged = judged.result;
@@ -175,7 +176,7 @@ class Dispatching {
     for (const DispatchChoice& choice : result_.choices)
       for (const auto& feature : problem_.find_variant(choice.variant).needs) needs.insert(feature);
     save_variant(problem_,
-                 {.name = request_.save_as, .kernel = path_, .needs = {needs.begin(), needs.end()}});
+                 {.name = request_.save_as, .kernel = output_.path, .needs = {needs.begin(), needs.end()}});
     result_.saved_as = problem_.id + "/" + request_.save_as;
   }
 
@@ -185,7 +186,8 @@ class Dispatching {
   std::unique_ptr<Runner> runner_;
   Field field_;
   Problem problem_;
-  fs::path path_;
+  OutputFile output_;
+  WriteGuard guard_;
   DispatcherFile file_;
   std::set<size_t> held_;  // the entrants that the dispatcher holds
   Dispatched result_;
