@@ -151,6 +151,28 @@ CREATE TABLE IF NOT EXISTS sweep_case (
   ratio REAL, low REAL, high REAL, pairs INTEGER NOT NULL,
   PRIMARY KEY (variant, position)) WITHOUT ROWID;
 
+-- One `pond inspect` of a node, on one case.
+CREATE TABLE IF NOT EXISTS inspection (
+  id INTEGER PRIMARY KEY, node INTEGER NOT NULL REFERENCES node, setting INTEGER NOT NULL REFERENCES setting,
+  test TEXT NOT NULL, time_ns INTEGER NOT NULL, user_ns INTEGER NOT NULL, kernel_ns INTEGER NOT NULL,
+  page_faults INTEGER NOT NULL, floor_ns INTEGER, created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP);
+CREATE INDEX IF NOT EXISTS inspection_by_node ON inspection (node);
+
+CREATE TABLE IF NOT EXISTS inspection_part (
+  inspection INTEGER NOT NULL REFERENCES inspection, position INTEGER NOT NULL, phase TEXT NOT NULL,
+  function TEXT NOT NULL, time_ns INTEGER NOT NULL, estimated INTEGER NOT NULL,
+  PRIMARY KEY (inspection, position)) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS advice (
+  inspection INTEGER NOT NULL REFERENCES inspection, position INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
+  cost_ns INTEGER NOT NULL, saving_ns INTEGER NOT NULL, file TEXT NOT NULL, line INTEGER NOT NULL,
+  PRIMARY KEY (inspection, position)) WITHOUT ROWID;
+
+-- The least that any program needs for a case. It belongs to no node.
+CREATE TABLE IF NOT EXISTS floor (
+  id INTEGER PRIMARY KEY, setting INTEGER NOT NULL REFERENCES setting, test TEXT NOT NULL, time_ns INTEGER NOT NULL,
+  of_slowest_case INTEGER NOT NULL, created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP);
+
 -- ===== What the online judges said =====
 
 CREATE TABLE IF NOT EXISTS submission (
@@ -254,6 +276,15 @@ CREATE VIEW IF NOT EXISTS sweep_variants AS
 CREATE VIEW IF NOT EXISTS sweep_cases AS
   SELECT sweep, knobs, name, sweep_case.ratio, sweep_case.low, sweep_case.high, sweep_case.pairs
   FROM sweep_case JOIN sweep_variant ON id = variant;
+
+CREATE VIEW IF NOT EXISTS inspections AS
+  SELECT id, node, setting, test, time_ns, user_ns, kernel_ns, page_faults, floor_ns, created FROM inspection;
+CREATE VIEW IF NOT EXISTS inspection_parts AS
+  SELECT inspection, phase, nullif(function, '') AS function, time_ns, estimated FROM inspection_part;
+CREATE VIEW IF NOT EXISTS inspection_advice AS
+  SELECT inspection, position, kind, text, cost_ns, saving_ns, nullif(file, '') AS file, nullif(line, 0) AS line
+  FROM advice;
+CREATE VIEW IF NOT EXISTS floors AS SELECT id, setting, test, time_ns, of_slowest_case, created FROM floor;
 
 CREATE VIEW IF NOT EXISTS submissions AS
   SELECT submission.id, judge || ':' || sid AS ref, node, problem, iif(listed, site, '') AS site,

@@ -9,13 +9,16 @@
 #include <utility>
 
 #include "inspect/sampler.hpp"
+#include "judge_sim/run/machine.hpp"
 #include "judge_sim/stats/paired.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 #include "workflow/measure/compare.hpp"
+#include "workflow/measure/inspect/quick.hpp"
 #include "workflow/measure/jury_solutions.hpp"
 #include "workspace/build.hpp"
+#include "workspace/snapshot.hpp"
 
 namespace pond {
 namespace {
@@ -185,6 +188,19 @@ Inspection inspect_source(const Workspace& workspace, const InspectRequest& requ
   if (const auto llvm_mca = find_llvm_mca())
     for (HotLoop& loop : inspection.loops) add_model(loop, *llvm_mca, inspection.cpu.model);
   return std::move(inspection);
+}
+
+std::optional<lineage::StoredInspection> inspect_quickly(const Workspace& workspace, const Source& source) {
+  const InspectRequest request{.budget_ns = 1'000'000'000};
+  Inspector inspector(workspace, request, {source});
+  inspector.run(sampling_one, 1);
+  const Inspection& found = inspector.found[0];
+  if (!found.run || found.run_failed()) return std::nullopt;
+  Source filed = source;
+  filed.setting = take_snapshot(workspace, source);
+  filed.setting.machine = machine_name();
+  filed.setting.compiler = found.compiler;
+  return record_inspection(workspace, filed, {found.run->name, found.run->time_ns.value_or(0)}, {}, true);
 }
 
 PairInspection inspect_pair(const Workspace& workspace, const InspectRequest& request) {
