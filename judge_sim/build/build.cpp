@@ -4,6 +4,7 @@
 #include <map>
 
 #include "judge_sim/build/instruction_set.hpp"
+#include "judge_sim/build/precompiled.hpp"
 #include "judge_sim/run/machine.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -131,11 +132,15 @@ std::vector<std::string> Builder::with_profile_flags(std::vector<std::string> ar
 Compiled Builder::compile(const Code& code, const std::vector<std::string>& stage) const {
   // The inputs are readable so that messages can quote their lines.
   CompilerJob job{flags_for(code), code.located_text + "\n", code.inputs};
+  // In DWARF 5, addr2line 2.40 misses the file that a #line names.
+  job.arguments.insert(job.arguments.end(), {"-gdwarf-4", "-g1"});
+  const bool is_c = profile_.languages.at(code.language).is_c;
+  const bool gains = !is_c && std::ranges::count(stage, "-E") == 0 && opens_with_whole_library(job.text);
+  const auto library = gains ? precompile_library(toolchain_, job.arguments) : std::nullopt;
+  if (library) library->offer_to(job);
   add_judge_headers(code, job);
   job.arguments.insert(job.arguments.end(), stage.begin(), stage.end());
-  // In DWARF 5, addr2line 2.40 misses the file that a #line names.
-  const char* const language = profile_.languages.at(code.language).is_c ? "c" : "c++";
-  job.arguments.insert(job.arguments.end(), {"-gdwarf-4", "-g1", "-x", language, "source"});
+  job.arguments.insert(job.arguments.end(), {"-x", is_c ? "c" : "c++", "source"});
   return toolchain_.run(job);
 }
 
