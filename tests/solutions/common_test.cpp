@@ -26,5 +26,10 @@ TEST_CASE("modular convolutions and matrix products of any size agree with their
   check_program("modular.cpp");
 }
 
+TEST_CASE("each micro-kernel of the whole-program solutions agrees with its plain form" *
+          doctest::skip(!missing_features({"avx2", "fma", "bmi2"}).empty())) {
+  check_program("micro_kernels.cpp");
+}
+
 }  // namespace
 }  // namespace pond::test

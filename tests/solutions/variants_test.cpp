@@ -80,6 +80,34 @@ const BundledProblem bundled_problems[] = {
      {"small"},
      R"(#include <cstdio>
      int main() { double a, b; scanf("%*d"); while (scanf("%lf%lf", &a, &b) == 2) printf("%.0f\n", a + b); })"},
+    {"staticrmq",
+     {"small"},
+     R"(#include <algorithm>
+     #include <cstdio>
+     int a[9999], n, l, r;  // its ranges include their ends
+     int main() { scanf("%d%*d", &n); for (int i = 0; i < n; ++i) scanf("%d", a + i);
+       while (scanf("%d%d", &l, &r) == 2) printf("%d\n", *std::min_element(a + l, a + r + 1)); })"},
+    {"point_add_range_sum",
+     {"small"},
+     R"(#include <cstdio>
+     unsigned a[9999], n, kind, x, y, sum;  // its sums overflow
+     int main() { scanf("%u%*u", &n); for (unsigned i = 0; i < n; ++i) scanf("%u", a + i);
+       while (scanf("%u%u%u", &kind, &x, &y) == 3) {
+         if (kind == 0) { a[x] += y; continue; }
+         for (sum = 0; x < y; ++x) sum += a[x];
+         printf("%u\n", sum); } })"},
+    {"lca",
+     {"small"},
+     R"(#include <cstdio>
+     int p[9999], n, u, v;  // both climb at once
+     int main() { scanf("%d%*d", &n); for (int i = 1; i < n; ++i) scanf("%d", p + i);
+       while (scanf("%d%d", &u, &v) == 2) { while (u != v) u = p[u], v = p[v]; printf("%d\n", u); } })"},
+    {"associative_array",
+     {"small"},
+     R"(#include <cstdio>
+     long a[1024], kind, key;  // its keys collide
+     int main() { scanf("%*d");
+       while (scanf("%ld%ld", &kind, &key) == 2) kind ? printf("%ld\n", a[key % 1024]) : scanf("%ld", a + key % 1024); })"},
 };
 
 std::vector<Variant> variants_of(const std::string& id) {

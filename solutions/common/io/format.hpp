@@ -152,36 +152,6 @@ class Backwards {
   char separator_;
 };
 
-constexpr int column_bytes = 10;  // nine digits and a space
-
-// x · factor / 2^32. One shuffle gathers these only in the order 0, 2, 1, 3 of each half's lanes.
-INLINE Words high_words(Words x, std::uint32_t factor) {
-  const Longs even = times(Longs(x), factor), odd = times(Longs(x) >> 32, factor);
-  return Words(_mm256_shuffle_ps(__m256(even), __m256(odd), _MM_SHUFFLE(3, 1, 3, 1)));
-}
-
-// Eight digits in each lane as text, with spaces for leading zeros. Negating sets bit 4 in the first byte
-// that is not 0 and in all later ones, and that bit tells '0' from a space.
-INLINE __m256i blank_leading_zeros(__m256i digits) {
-  return digits | (__m256i(-Longs(digits)) & _mm256_set1_epi8('0' - ' ')) | _mm256_set1_epi8(' ');
-}
-
-// Writes eight numbers below 10^9 in columns of one width, so that a number takes no work of its own but a
-// store. A record is the first eight digits, and an end: the last digit and the space. Up to 6 bytes more
-// change.
-INLINE void format_columns(Words x, char* to) {
-  const Words tens = high_words(x, 429'496'730);           // 2^32 / 10, rounded up
-  const Words upper = high_words(x, 2'814'749'768) >> 16;  // 2^48 / 10^5, rounded up
-  const Fours digits = split_fours(interleave(upper, modulo_10000(tens, upper)));
-  const __m256i even = blank_leading_zeros(digits.first), odd = blank_leading_zeros(digits.last);
-  const auto tens_in_order = Shorts(_mm256_shuffle_epi32(__m256i(tens), _MM_SHUFFLE(3, 1, 2, 0)));
-  const auto even_ends = __m256i(Words(Shorts(x) - low_product(tens_in_order, 10)) | ('0' | ' ' << 8));
-  const __m256i odd_ends = _mm256_srli_epi64(even_ends, 32);
-  const __m256i records[] = {_mm256_unpacklo_epi64(even, even_ends), _mm256_unpacklo_epi64(odd, odd_ends),
-                             _mm256_unpackhi_epi64(even, even_ends), _mm256_unpackhi_epi64(odd, odd_ends)};
-  UNROLLED for (int i = 0; i < 8; ++i) store_half(to + i * column_bytes, records[i % 4], i / 4);
-}
-
 // Writes one number, and returns its end. Up to 7 bytes more change.
 inline char* format_one(std::uint64_t value, char* to) {
   constexpr std::uint64_t e8 = 100'000'000;

@@ -6,34 +6,54 @@
 #pragma once
 
 #include "common/io/source.hpp"
+#include "common/pipeline.hpp"
 
 namespace io {
 
 constexpr int ends_overrun = 8;  // entries past the last end that may be written or read
 
-// Lists the offset of each blank that follows a word, and returns how many there are. Loads text[-1], and
-// whole lines of 64 bytes.
-inline int find_ends(const char* text, int size, int* ends) {
-  const auto in_word = [](const char* half_line) -> std::uint64_t {
-    const __m256i carried = _mm256_adds_epu8(load_bytes(half_line), _mm256_set1_epi8(127 - ' '));
-    return std::uint32_t(_mm256_movemask_epi8(carried));
+// Bit i is set if byte i of these 64 is above the space.
+INLINE std::uint64_t find_letters(const char* line) {
+  const auto in_half = [](const char* half) -> std::uint64_t {
+    return std::uint32_t(
+        _mm256_movemask_epi8(_mm256_adds_epu8(load_bytes(half), _mm256_set1_epi8(127 - ' '))));
   };
+  return in_half(line) | in_half(line + 32) << 32;
+}
+
+// Calls visit(offset, ends) for each line of 64 bytes that starts before `size`, until that returns false.
+// Bit i of `ends` is set if byte i of the line is a blank that follows a word. Each line is loaded a step
+// early, and text[-1] is loaded too. Returns the offset after the last line visited.
+template <class Visit>
+INLINE std::ptrdiff_t for_lines(const char* text, std::ptrdiff_t size, Visit visit) {
+  std::uint64_t letters = find_letters(text), carry = std::uint8_t(text[-1]) > ' ';
+  std::ptrdiff_t next = avx2::line_bytes;
+  for (; next < size; next += avx2::line_bytes) {
+    const std::uint64_t ends = (2 * letters + carry) & ~letters;
+    carry = letters >> 63;
+    letters = find_letters(text + next);
+    avx2::keep_order();
+    if (!visit(next - avx2::line_bytes, ends)) return next;
+  }
+  visit(next - avx2::line_bytes, (2 * letters + carry) & ~letters);
+  return next;
+}
+
+// Lists the offset of each blank that follows a word, and returns how many there are. `size` is not 0.
+inline int find_ends(const char* text, int size, int* ends) {
   constexpr int step = 4;  // ends listed between two branches
   int* next = ends;
-  std::uint64_t carry = std::uint8_t(text[-1]) > ' ';
-  for (int line = 0; line < size; line += 64) {
-    const std::uint64_t letters = in_word(text + line) | in_word(text + line + 32) << 32;
-    std::uint64_t found = (2 * letters + carry) & ~letters;
-    carry = letters >> 63;
+  for_lines(text, size, [&](std::ptrdiff_t line, std::uint64_t found) INLINED {
     int* slot = next;
     next += __builtin_popcountll(found);
     do {
       UNROLLED for (int i = 0; i < step; ++i, found &= found - 1) {
-        *slot = line + int(_tzcnt_u64(found));
+        *slot = int(line + _tzcnt_u64(found));
         asm("" : "+m"(*slot++));  // or gcc gathers them into a vector, slowly
       }
-    } while (found != 0);
-  }
+    } while (slot < next);
+    return true;
+  });
   while (next != ends && next[-1] >= size) --next;
   std::fill_n(next, ends_overrun, 0);
   return int(next - ends);
@@ -46,15 +66,17 @@ struct Subtrahends {
   constexpr Subtrahends() {
     for (std::size_t i = 0; i < sizeof bytes; ++i) bytes[i] = i < 32 ? 255 : '0';
   }
-  INLINE __m256i of_word(const int* ends) const {
-    return load_bytes(bytes + (std::ptrdiff_t(ends[0]) - ends[-1]));
+  INLINE __m256i of_word(const int* ends, int further = 0) const {
+    return load_bytes(bytes + further + (std::ptrdiff_t(ends[0]) - ends[-1]));
   }
 };
 alignas(64) inline constexpr Subtrahends subtrahends;
 
-// The digits of the word that ends at ends[0], as 0 to 9, after leading zeros.
+// The digits of the word that ends at ends[0], as 0 to 9, after leading zeros. `WithBlank` adds a last 0, in
+// place of the blank after the word.
+template <bool WithBlank = false>
 INLINE __m256i load_digits(const char* text, const int* ends) {
-  return _mm256_subs_epu8(load_bytes(text + ends[0] - 32), subtrahends.of_word(ends));
+  return _mm256_subs_epu8(load_bytes(text + ends[0] - 32 + WithBlank), subtrahends.of_word(ends, WithBlank));
 }
 
 // Each four digits as a 32-bit number.
@@ -88,7 +110,7 @@ INLINE void load_groups(const char* text, const int* ends, __m256i* group) {
   const auto load_pair = [&](int word, int back) {
     const auto* low = reinterpret_cast<const __m128i*>(text - back + ends[word]);
     const auto* high = reinterpret_cast<const __m128i*>(text - back + ends[word + lanes<T> / 2]);
-    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(low)), _mm_loadu_si128(high), 1);
+    return load_halves(low, high);
   };
   const __m256i a = load_pair(0, 16), b = load_pair(1, 16);
   if constexpr (sizeof(T) == 8) {

@@ -8,7 +8,7 @@
 // and fit its type. Past the end of the input, numbers are 0 and words are empty.
 #pragma once
 
-#include "common/io/parse.hpp"
+#include "common/io/records.hpp"
 #include "common/io/source.hpp"
 
 namespace io {
@@ -36,7 +36,11 @@ class Reader {
   void read(T* values, std::size_t count) {
     static_assert(is_number<T>, "a 32-bit or 64-bit integer");
     T* const end = values + count;
-    while (end - values >= lanes<T> && !at_end()) {
+    while (end - values >= lanes<T>) {
+      if constexpr (sizeof(T) == 4) {
+        if (next_ == last_ && end - values >= least_for_records) values = read_by_records(values, end);
+      }
+      if (at_end()) break;
       const std::ptrdiff_t room = (end - values) / lanes<T> * lanes<T>;
       const Run run = take(room);
       for (int i = 0; i < run.count; i += lanes<T>) {
@@ -79,15 +83,63 @@ class Reader {
   }
 
  private:
-  __attribute__((noinline)) bool scan_piece() {
+  static constexpr int least_for_records = 128, records_at_once = 512;
+
+  // Moves on to the next piece, whose words are not listed yet.
+  bool open_piece() {
     if (last_[-1] >= 0) cut_off_.clear();
     cut_off_ += piece_.substr(std::max(last_[-1], 0));
     ends_[0] = std::max(last_[-1] - int(piece_.size()), -Source::margin);
     piece_ = source_.next_piece();
     next_ = last_ = ends_ + 1;
-    if (piece_.empty()) return false;
-    last_ += find_ends(piece_.data(), int(piece_.size()), ends_ + 1);
+    return !piece_.empty();
+  }
+
+  void list_words() { last_ += find_ends(piece_.data(), int(piece_.size()), ends_ + 1); }
+
+  __attribute__((noinline)) bool scan_piece() {
+    if (!open_piece()) return false;
+    list_words();
     return true;
+  }
+
+  // Takes whole lines of text while no word is listed, and leaves at least a vector of values to the list.
+  // Returns the first value that it has not filled.
+  template <class T>
+  __attribute__((noinline)) T* read_by_records(T* values, T* end) {
+    while (end - values >= 2 * words_in_line && open_piece()) {
+      if (piece_.size() < avx2::line_bytes) {
+        list_words();
+        return values;
+      }
+      // One more line, and the records that it overruns, must fit both arrays.
+      alignas(32) Record records[records_at_once];
+      const Record* const full =
+          records + std::min<std::ptrdiff_t>(end - values, records_at_once) - words_in_line - 2 * lanes<T>;
+      Record* last = records;
+      const char* const text = piece_.data();
+      const std::ptrdiff_t whole_lines = piece_.size() / avx2::line_bytes * avx2::line_bytes;
+      close_piece_at(for_lines(text, whole_lines, [&](std::ptrdiff_t line, std::uint64_t ends) INLINED {
+        if (knob::map_input) avx2::prefetch<1>(text + line + knob::piece_bytes);
+        last = copy_words(text + line, ends, last);
+        return last <= full;
+      }));
+      parse_records(records, last - records, values);
+      values += last - records;
+    }
+    // A few lines hold the remaining values, and the text after them may be for records again.
+    constexpr std::size_t few_lines = 11 * avx2::line_bytes;
+    if (open_piece() && piece_.size() > few_lines) piece_ = source_.keep_of_piece(few_lines);
+    if (!piece_.empty()) list_words();
+    return values;
+  }
+
+  // Every word that ends before `size` has been taken, and the next one is a number.
+  void close_piece_at(std::size_t size) {
+    piece_ = source_.keep_of_piece(size);
+    int blank = int(piece_.size()) - 1;
+    while (blank > 0 && std::uint8_t(piece_[blank]) > ' ') --blank;
+    ends_[0] = blank;
   }
 
   // The end of the word before this piece, then those in it.

@@ -37,6 +37,12 @@ class Source {
     return last_;
   }
 
+  // Shortens the last piece to `size`, a multiple of 64 and not 0. The next piece starts with the rest.
+  std::string_view keep_of_piece(std::size_t size) {
+    pending_ = {last_.data() + size, last_.size() - size + pending_.size()};
+    return last_ = last_.substr(0, size);
+  }
+
  private:
   static std::string_view input_in_memory() {
     if (const DirectBuffers* direct = direct_buffers()) return {direct->input, direct->input_size};

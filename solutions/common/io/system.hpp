@@ -44,6 +44,10 @@ using Longs = std::uint64_t __attribute__((vector_size(32)));
 
 INLINE __m256i load_bytes(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
 
+INLINE __m256i load_halves(const __m128i* low, const __m128i* high) {
+  return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(low)), _mm_loadu_si128(high), 1);
+}
+
 // A factor that the compiler cannot see: gcc would replace one multiplication by many shifts and additions.
 INLINE __m256i constant(int value) {
   __m256i hidden = _mm256_set1_epi32(value);

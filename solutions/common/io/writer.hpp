@@ -7,12 +7,13 @@
 // A program has one Writer, and flushes it before writing to stdout in any other way. Its destructor flushes.
 #pragma once
 
-#include "common/io/format.hpp"
+#include "common/io/columns.hpp"
+#include "common/io/pages.hpp"
 
 namespace knob {
-constexpr int write_bytes = 1 << 16;  // of one write()
+constexpr int write_bytes = 1 << 18;  // of one write()
 }
-static_assert(knob::write_bytes >= 4096, "the buffer must hold a batch of numbers");
+static_assert(knob::write_bytes >= 16384, "the buffer must hold a batch of numbers");
 
 namespace io {
 
@@ -67,14 +68,22 @@ class Writer {
   // A line for a checker that compares tokens: each number is below 10^9, and has spaces in front of it up to
   // nine characters.
   void write_padded_line(const std::uint32_t* values, std::size_t count) {
-    for (std::size_t at = 0; at < count; at += batch_size)
-      write_columns(values + at, std::min(count - at, batch_size));
+    for (std::size_t at = 0; at < count; at += column_batch)
+      write_columns(values + at, std::min(count - at, column_batch));
     if (count == 0) write("\n");
     next_[-1] = '\n';
   }
 
+  // For a formatter of your own: room for `size` bytes, at most knob::write_bytes. Then commit the text's
+  // end.
+  char* reserve(std::size_t size) {
+    if (std::size_t(limit_ - next_) < size) make_room(size);
+    return next_;
+  }
+  void commit(char* end) { next_ = end; }
+
   void flush() {
-    if (begin_ == buffer_) {
+    if (begin_ == buffer_.data()) {
       send(next_ - begin_);
     } else if (begin_ != nullptr) {
       direct_->output_size += next_ - begin_;
@@ -83,7 +92,8 @@ class Writer {
   }
 
  private:
-  static constexpr std::size_t page = 4096, batch_size = 256;
+  static constexpr std::size_t batch_size = 256, column_batch = 1024;
+  static constexpr std::size_t buffer_bytes = knob::write_bytes + small_page;
 
   template <class T>
   static INLINE auto load_magnitudes(const T* values) {
@@ -120,51 +130,41 @@ class Writer {
   }
 
   void write_columns(const std::uint32_t* values, std::size_t count) {
-    constexpr std::size_t step = lanes<std::uint32_t>;
-    char* const to = reserve((count + step) * column_bytes);
-    std::size_t i = 0;
-    for (; i + step <= count; i += step) {
-      avx2::prefetch<1>(values + i + 2 * batch_size);
-      format_columns(Words(load_bytes(values + i)), to + i * column_bytes);
-    }
-    if (i < count) {
-      Words last = {};
-      std::memcpy(&last, values + i, (count - i) * sizeof *values);
-      format_columns(last, to + i * column_bytes);
+    char* const to = reserve(round_up(count, columns_at_once) * column_bytes);
+    const std::size_t whole = count / columns_at_once * columns_at_once;
+    if (whole > 0) format_columns(values, whole, to);
+    if (whole < count) {
+      std::uint32_t last[columns_at_once] = {};
+      std::copy(values + whole, values + count, last);
+      format_columns(last, columns_at_once, to + whole * column_bytes);
     }
     next_ = to + count * column_bytes;
   }
 
-  // Room for `size` bytes, at most knob::write_bytes.
-  char* reserve(std::size_t size) {
-    if (std::size_t(limit_ - next_) < size) make_room(size);
-    return next_;
-  }
-
   __attribute__((noinline)) void make_room(std::size_t size) {
-    if (begin_ == buffer_) {  // whole pages, so that the system fills each page of the file once
-      const std::size_t held = next_ - begin_, kept = held % page;
+    char* const buffer = buffer_.data();
+    if (begin_ == buffer) {  // whole pages, so that the system fills each page of the file once
+      const std::size_t held = next_ - begin_, kept = held % small_page;
       send(held - kept);
-      std::memmove(buffer_, next_ - kept, kept);
-      next_ = buffer_ + kept;
+      std::memmove(buffer, next_ - kept, kept);
+      next_ = buffer + kept;
       return;
     }
     flush();
     const bool direct = direct_ != nullptr && direct_->output_size + size <= direct_->output_capacity;
-    begin_ = next_ = direct ? direct_->output + direct_->output_size : buffer_;
-    limit_ = direct ? direct_->output + direct_->output_capacity : std::end(buffer_);
+    begin_ = next_ = direct ? direct_->output + direct_->output_size : buffer;
+    limit_ = direct ? direct_->output + direct_->output_capacity : buffer + buffer_bytes;
   }
 
-  static void send(std::size_t size) {
+  void send(std::size_t size) const {
     for (std::size_t sent = 0; sent < size;) {
-      const ssize_t written = ::write(STDOUT_FILENO, buffer_ + sent, size - sent);
+      const ssize_t written = ::write(STDOUT_FILENO, buffer_.data() + sent, size - sent);
       if (written == 0 || (written < 0 && errno != EINTR)) std::abort();
       sent += std::max<ssize_t>(written, 0);
     }
   }
 
-  // NOLINTNEXTLINE(readability-identifier-naming): a private member
-  alignas(page) static inline char buffer_[knob::write_bytes + page];
+  Pages<char> buffer_{buffer_bytes};
   DirectBuffers* direct_ = direct_buffers();
   char *begin_ = nullptr, *next_ = nullptr, *limit_ = nullptr;
 };

@@ -1,4 +1,5 @@
 // Parses straight into the arrays that are transformed, and prints from one of them.
+#include "common/io/early_start.hpp"
 #include "common/io/reader.hpp"
 #include "common/io/writer.hpp"
 #include "common/modular/convolution.hpp"

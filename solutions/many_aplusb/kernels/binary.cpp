@@ -1,4 +1,5 @@
 // Parses, adds and prints a batch at a time, with the general routines of common/io/.
+#include "common/io/early_start.hpp"
 #include "common/io/reader.hpp"
 #include "common/io/writer.hpp"
 

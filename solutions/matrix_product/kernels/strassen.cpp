@@ -1,4 +1,5 @@
 // Each row is parsed into the product's own layout, and printed from it.
+#include "common/io/early_start.hpp"
 #include "common/io/reader.hpp"
 #include "common/io/writer.hpp"
 #include "common/modular/matrix.hpp"

@@ -99,7 +99,8 @@ std::string output_of(std::size_t direct_capacity, const std::function<void(io::
   std::string written(lseek(file, 0, SEEK_END), '\0');
   require(pread(file, written.data(), written.size(), 0) == ssize_t(written.size()), "pread");
   close(file);
-  require(written.empty() || direct_capacity - direct->output_size < 16 * page,
+  require(direct_capacity == 0 || direct->output_size > 0, "the direct buffer is empty");
+  require(written.empty() || direct_capacity - direct->output_size < knob::write_bytes,
           "the direct buffer was not used");
   return std::string(direct->output, direct->output_size) + written;
 }
@@ -164,7 +165,7 @@ void check_writing(std::size_t direct_capacity) {
     expected += '\n';
     for (const T value : line) expected += spelled(value) + ',';
   }
-  const std::string long_text(200'000, 'x');
+  const std::string long_text(3 * knob::write_bytes, 'x');
   const std::string written = output_of(direct_capacity, [&](io::Writer& out) {
     for (const auto& line : lines) {
       out.write_line(line.data(), line.size());
@@ -219,7 +220,7 @@ void check_words(Stream stream) {
   with_input(stream,
              "\xEF\xBB\xBF"
              "12 汉字\r\n" +
-                 long_word + " a-b 5 -007 +8" + densest,
+                 long_word + " a-b 5 -007 +8" + densest + " " + long_word,
              [&](io::Reader& in) {
                require(in.read<int>() == 12, "the number after a byte-order mark");
                require(in.read_word() == "汉字", "UTF-8");
@@ -229,6 +230,7 @@ void check_words(Stream stream) {
                std::vector<int> sevens(10'000);
                in.read(sevens.data(), sevens.size());
                require(sevens == std::vector<int>(10'000, 7), "the densest text");
+               require(in.read_word() == long_word, "a word after an array");
              });
 }
 

@@ -1,0 +1,10 @@
+// Prints a case. Arguments: SIZE QUERIES WIDEST, the width of the widest range.
+#include <cstdlib>
+
+#include "inputs.hpp"
+
+int main(int argc, char** argv) {
+  if (argc < 4) return 1;
+  pond::Random random(1);
+  print_input(random, std::atoi(argv[1]), std::atoi(argv[2]), std::atoi(argv[3]));
+}
