@@ -11,7 +11,8 @@ ExitCode run(Command& command, bool json) {
   command.wants_json = json;
   Workspace workspace;
   const Outcome outcome = command.run(workspace);
-  print(json ? outcome.json().dump() + "\n" : outcome.text());
+  if (!json) print(outcome.text());
+  if (json && outcome.json) print(outcome.json().dump() + "\n");
   return outcome.code;
 }
 
@@ -21,7 +22,8 @@ ExitCode run(Command& command, bool json) {
 int main(int argc, char** argv) {
   pond::catch_interrupts();
   // Known before parsing, so that bad usage is reported as JSON too.
-  bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+  char** const own_end = std::find(argv, argv + argc, std::string_view("--"));
+  bool json = std::find(argv, own_end, std::string_view("--json")) != own_end;
   std::unique_ptr<pond::Command> command;
   try {
     command = pond::parse_command_line(argc, argv, json);

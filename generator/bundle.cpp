@@ -76,6 +76,7 @@ class Bundler {
     if (const auto known = headers_.find(canonical); known != headers_.end()) return known->second;
     Header& header = headers_.try_emplace(canonical, canonical, read_file(canonical)).first->second;
     result_.inputs.push_back(canonical);
+    result_.input_bytes.push_back(header.file.text);
     header.names = {string_literal(canonical.string()), string_literal(path_.public_name(canonical))};
     if (header.file.has_pragma_once) {
       // To gcc, files with the same bytes that were written in the same second are one file.

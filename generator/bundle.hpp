@@ -17,7 +17,8 @@ constexpr size_t largest_bundle = size_t{16} << 20;  // bytes
 
 struct Bundle {
   SourceText code;
-  std::vector<fs::path> inputs;  // canonical, the entry first
+  std::vector<fs::path> inputs;          // canonical, the entry first
+  std::vector<std::string> input_bytes;  // of each, as they were read
   std::vector<std::string> warnings;
 };
 

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
+#include "generator/source_file.hpp"
 #include "support/scanner.hpp"
 
 namespace pond::generator {
 namespace {
-
-bool asks_for_its_place(const Token& token) {
-  constexpr std::string_view names[] = {"__LINE__", "__builtin_LINE", "__builtin_COLUMN", "source_location"};
-  return std::ranges::any_of(names, [&](std::string_view name) { return token.is(name); });
-}
 
 // The # of a macro keeps the white space of its argument.
 bool reads_alike(const Token& one, const Token& other) {
@@ -22,10 +18,8 @@ bool reads_alike(const Token& one, const Token& other) {
 }  // namespace
 
 bool is_same_program(std::string_view one, std::string_view other) {
-  if (one == other) return true;
-  const auto tokens = scan_code(one);
-  return std::ranges::none_of(tokens, asks_for_its_place) &&
-         std::ranges::equal(tokens, scan_code(other), reads_alike);
+  return one == other ||
+         (!sees_line_numbers(one) && std::ranges::equal(scan_code(one), scan_code(other), reads_alike));
 }
 
 }  // namespace pond::generator

@@ -50,16 +50,29 @@ void add_argument(Signature& signature, Tokens argument) {
     signature.integer_arguments.push_back(signature.arguments.back());
 }
 
+bool is_mark(const Token& token) { return token.is("POND_SOLUTION") && !token.in_directive; }
+
+bool ends_declaration(const Token& token) { return token.is(";"); }
+
 }  // namespace
+
+std::vector<std::string> solution_declarations(std::string_view driver) {
+  const auto tokens = scan_code(driver);
+  std::vector<std::string> declarations;
+  for (auto token = tokens.begin(); token != tokens.end(); ++token)
+    if (is_mark(*token))
+      declarations.push_back(
+          spelling_of(Tokens(token + 1, std::find_if(token, tokens.end(), ends_declaration))));
+  return declarations;
+}
 
 Signature read_signature(std::string_view driver) {
   const auto tokens = scan_code(driver);
-  const auto is_mark = [](const Token& token) { return token.is("POND_SOLUTION") && !token.in_directive; };
   if (const auto count = std::ranges::count_if(tokens, is_mark); count != 1)
     throw InputError("a dispatcher stands for one function, and the driver declares {} with POND_SOLUTION",
                      count);
   const auto begin = std::ranges::find_if(tokens, is_mark) + 1;
-  const auto end = std::find_if(begin, tokens.end(), [](const Token& token) { return token.is(";"); });
+  const auto end = std::find_if(begin, tokens.end(), ends_declaration);
   const auto name = std::adjacent_find(begin, end, [](const Token& word, const Token& next) {
     return word.kind == Token::Kind::identifier && !word.is("__attribute__") && next.is("(");
   });

@@ -14,6 +14,9 @@ struct Signature {
   std::vector<std::string> integer_arguments;
 };
 
+// Each on one line, without the semicolon.
+std::vector<std::string> solution_declarations(std::string_view driver);
+
 // It is an InputError unless the driver declares one function, and names all its arguments.
 Signature read_signature(std::string_view driver);
 

@@ -10,6 +10,7 @@
 #include "lineage/graph.hpp"
 #include "lineage/names.hpp"
 #include "lineage/notes.hpp"
+#include "lineage/own_files.hpp"
 #include "lineage/settings.hpp"
 #include "remote/judges.hpp"
 #include "support/error.hpp"
@@ -24,6 +25,13 @@ std::string local_author() {
   if (const char* name = std::getenv("POND_AUTHOR")) return name;
   const passwd* user = getpwuid(getuid());
   return user ? user->pw_name : "";
+}
+
+void keep_own_files(const Workspace& workspace, Store& store, NodeId node, const Source& source) {
+  std::vector<lineage::StoredFile> files;
+  files.reserve(source.own_files.size());
+  for (const auto& [path, bytes] : source.own_files) files.push_back({workspace.portable_path(path), bytes});
+  if (!files.empty() && node != source.node) set_own_files(store, node, files);
 }
 
 NodeId find_or_add_node(const Workspace& workspace, Store& store, const Source& source,
@@ -48,6 +56,7 @@ NodeId find_or_add_node(const Workspace& workspace, Store& store, const Source& 
   }
   if (source_of(store, *node)->text == source.text)  // another spelling of it has other lines
     set_line_map(store, *node, generator::make_line_map(source, workspace.root()));
+  keep_own_files(workspace, store, *node, source);
   // Trying other knob values is not an edit of the kernel.
   if (!kernel.empty() && (!head || source_of(store, *head)->knobs == source.knobs))
     set_head(store, name, kernel, *node);
@@ -80,7 +89,7 @@ std::string kernel_name(const Workspace& workspace, const fs::path& kernel) {
 
 bool names_stored_source(std::string_view spec) { return spec.starts_with('@') || remote::is_ref(spec); }
 
-StoredSource load_stored_source(Store& store, std::string_view name) {
+StoredSource load_stored_source(const Workspace& workspace, Store& store, std::string_view name) {
   const NodeId node = node_named(store, name);
   const auto source = required_source(store, node, name);
   return {.node = node,
@@ -89,7 +98,15 @@ StoredSource load_stored_source(Store& store, std::string_view name) {
           .knobs = source.knobs,
           .language = source.language,
           .text = source.text,
-          .line_map = line_map_of(store, node)};
+          .line_map = line_map_of(store, node),
+          .own_files = own_files_of(workspace, store, node)};
+}
+
+std::vector<OwnFile> own_files_of(const Workspace& workspace, Store& store, NodeId node) {
+  std::vector<OwnFile> files;
+  for (auto& [path, bytes] : own_files_of(store, node))
+    files.push_back({(workspace.root() / path).lexically_normal(), std::move(bytes)});
+  return files;
 }
 
 std::optional<NodeId> find_node(const Workspace& workspace, Store& store, const Source& source) {

@@ -25,10 +25,14 @@ struct StoredSource {
   std::string language;  // may be empty
   std::string text;      // byte for byte
   std::string line_map;  // may be empty
+  std::vector<OwnFile> own_files;
 };
 
 // `name` is @ID, @TAG or JUDGE:ID, without knobs. An unknown one, or a placeholder, is an InputError.
-StoredSource load_stored_source(lineage::Store& store, std::string_view name);
+StoredSource load_stored_source(const Workspace& workspace, lineage::Store& store, std::string_view name);
+
+// The entry first. A node from an older store, from another person or from a bundled kernel has none.
+std::vector<OwnFile> own_files_of(const Workspace& workspace, lineage::Store& store, lineage::NodeId node);
 
 // The source's node, if it has one.
 std::optional<lineage::NodeId> find_node(const Workspace& workspace, lineage::Store& store,

@@ -51,6 +51,7 @@ void take_stored(const Workspace& workspace, const StoredSource& stored, Source&
   source.node = stored.node;
   source.variant = stored.variant;
   source.knobs = stored.knobs;
+  source.own_files = stored.own_files;
   if (source.language.empty()) source.language = stored.language;
   if (const auto location = source.problem ? std::nullopt : stored.problem.location(workspace))
     source.problem = workspace.find_problem(*location);
@@ -98,7 +99,7 @@ Source resolve_source(const Workspace& workspace, const std::string& spec, const
   if (names_stored_source(name)) {
     auto store = read_store(workspace);
     if (names_best(name)) name = name_of_best(workspace, store, options, source);
-    stored = load_stored_source(store, name);
+    stored = load_stored_source(workspace, store, name);
   }
   const bool is_on_stdin = name == "-";
   if (is_on_stdin) name = stdin_label;

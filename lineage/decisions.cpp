@@ -42,6 +42,14 @@ std::vector<NodeId> holders_of(Store& store, SettingId setting, size_t limit) {
   return holders;
 }
 
+std::vector<Succession> successions_of(Store& store, SettingId setting, size_t limit) {
+  return store.all(R"sql(
+    SELECT node, against FROM decision WHERE setting = ?1 AND decision = 'better' AND holder = node
+      AND (SELECT count(*) FROM timing WHERE timing.node IN (holder, against) AND timing.setting = ?1) = 2
+    ORDER BY id DESC LIMIT ?2)sql",
+                   {setting, limit}, [](Row& row) { return Succession{row.integer(), row.integer()}; });
+}
+
 bool was_turned_down(Store& store, NodeId node, SettingId setting) {
   return store
       .integer(

@@ -30,6 +30,14 @@ void void_losses_to_wrong_nodes(Store& store, NodeId of_problem);
 // The nodes that have been the best by a decision and still count, the latest first.
 std::vector<NodeId> holders_of(Store& store, SettingId setting, size_t limit);
 
+struct Succession {
+  NodeId node = 0;
+  NodeId from = 0;
+};
+
+// The wins that made a node the best, the latest first. Only those between nodes that still count are listed.
+std::vector<Succession> successions_of(Store& store, SettingId setting, size_t limit);
+
 // Whether a try of the node has shown it to be no better than some node that still counts.
 bool was_turned_down(Store& store, NodeId node, SettingId setting);
 

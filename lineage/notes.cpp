@@ -70,6 +70,13 @@ std::vector<Note> dead_ends_like(Store& store, NodeId node) {
                    {node}, read_note);
 }
 
+std::vector<Note> dead_ends_of(Store& store, std::string_view problem, size_t limit) {
+  return store.all(
+      "SELECT node, text, dead_end, figure, note.created FROM note CROSS JOIN node ON node.id = note.node "
+      "WHERE dead_end AND problem = ? ORDER BY note.id DESC LIMIT ?",
+      {problem, limit}, read_note);
+}
+
 void add_message(Store& store, NodeId node, std::string_view message) {
   store.run("UPDATE node SET message = ? WHERE id = ? AND message = ''", {message, node});
   add_passage(store, node, PassageKind::message, message);

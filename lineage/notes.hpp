@@ -18,6 +18,9 @@ std::vector<Note> notes_of(Store& store, NodeId node);
 // The dead ends of this problem with the node's source, its tokens or its machine code.
 std::vector<Note> dead_ends_like(Store& store, NodeId node);
 
+// Newest first.
+std::vector<Note> dead_ends_of(Store& store, std::string_view problem, size_t limit);
+
 // The first message becomes the node's. Every one can be searched for.
 void add_message(Store& store, NodeId node, std::string_view message);
 

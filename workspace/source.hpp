@@ -15,11 +15,19 @@
 
 namespace pond {
 
+// A file that the user wrote, byte for byte.
+struct OwnFile {
+  std::filesystem::path path;  // canonical
+  std::string bytes;
+};
+
 struct Origin {
   std::string variant;           // empty unless it is one of the problem's
   std::filesystem::path kernel;  // the entry file, canonical; empty for a stored source
   std::optional<int64_t> node;   // set for a stored source
-  Knobs knobs;                   // those that the variant or the user set
+  std::vector<OwnFile>
+      own_files;  // the entry, and the headers in the workspace or beside it; none for a bundled kernel
+  Knobs knobs;    // those that the variant or the user set
 };
 
 struct Source : Code, Origin {

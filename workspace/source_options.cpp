@@ -17,6 +17,21 @@ const std::string& source_on_stdin() {
   return bytes;
 }
 
+std::vector<OwnFile> own_files_among(const Workspace& workspace, const generator::Bundle& bundle) {
+  const fs::path installed = workspace.installed("solutions");
+  const fs::path& entry = bundle.inputs.front();
+  const bool owns_installed = installed == fs::weakly_canonical(workspace.root() / "solutions");
+  std::vector<OwnFile> files;
+  for (size_t i = 0; i < bundle.inputs.size(); ++i) {
+    const fs::path& file = bundle.inputs[i];
+    const bool is_own = (owns_installed || !is_within(file, installed)) &&
+                        (is_within(file, workspace.root()) || is_within(file, entry.parent_path()));
+    if (is_own) files.push_back({file, bundle.input_bytes[i]});
+    if (files.empty()) break;
+  }
+  return files;
+}
+
 // A source without a kernel is the one on stdin, which stands in the current folder.
 void bundle_into(const Workspace& workspace, const SourceOptions& options, Source& source) {
   const auto is_system_header = [&](const std::string& name) {
@@ -32,6 +47,7 @@ void bundle_into(const Workspace& workspace, const SourceOptions& options, Sourc
                         : generator::bundle_text(source_on_stdin(), entry, path, is_system_header);
   for (const auto& warning : bundle.warnings) log::warning("{}", warning);
   static_cast<SourceText&>(source) = std::move(bundle.code);
+  if (is_file) source.own_files = own_files_among(workspace, bundle);
   source.inputs = std::move(bundle.inputs);
   if (is_file) source.kernel = source.inputs.front();
 }

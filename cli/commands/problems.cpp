@@ -1,9 +1,11 @@
 #include "cli/command.hpp"
+#include "cli/print/cpu.hpp"
 #include "cli/print/table.hpp"
 #include "model/notation.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
+#include "workspace/task.hpp"
 
 namespace pond {
 namespace {
@@ -13,7 +15,9 @@ const char* role_name(Case::Role role) {
   return names[static_cast<int>(role)];
 }
 
-Json problem_json(const Problem& problem) {
+Json problem_json(const Workspace& workspace, const Problem& problem) {
+  const Profile profile = workspace.choose_profile("", problem);
+  const std::string signature = signature_of(workspace, problem);
   const auto case_json = [](const Case& test) {
     return Json::object({{"name", test.name},
                          {"role", role_name(test.role)},
@@ -34,7 +38,10 @@ Json problem_json(const Problem& problem) {
                        {"kind", problem.is_function() ? "function" : "stdio"},
                        {"format", problem.format},
                        {"folder", problem.location().string()},
-                       {"profile", problem.profile.empty() ? problem.fallback_profile() : problem.profile},
+                       {"profile", profile.name},
+                       {"signature", signature.empty() ? Json() : Json(signature)},
+                       {"flags", compiler_flags(profile, profile.default_language)},
+                       {"cpu", cpu_json(profile.cpu)},
                        {"time_limit_ns", problem.time_limit_rule ? Json() : Json(problem.limits.time_ns)},
                        {"memory_limit_kb", problem.limits.memory_bytes / 1024},
                        {"default_variant", problem.default_variant},
@@ -76,7 +83,8 @@ class Problems : public Command {
   }
 
   Outcome run(Workspace& workspace) override {
-    if (!name_.empty()) return present(workspace.find_problem(name_), detail_text, problem_json);
+    const auto to_json = [&workspace](const Problem& problem) { return problem_json(workspace, problem); };
+    if (!name_.empty()) return present(workspace.find_problem(name_), detail_text, to_json);
     std::vector<Problem> problems;
     ExitCode code = ExitCode::done;
     for (const auto& id : workspace.problem_ids()) {
@@ -87,7 +95,8 @@ class Problems : public Command {
         code = ExitCode::bad_input;
       }
     }
-    return present(problems, list_text, [](const auto& all) { return Json::array(all, problem_json); }, code);
+    return present(
+        problems, list_text, [to_json](const auto& all) { return Json::array(all, to_json); }, code);
   }
 
  private:

@@ -27,7 +27,7 @@ DecidingCases::DecidingCases(Objective objective, std::vector<std::array<double,
     : objective_(objective), rough_ns_(std::move(rough_ns)), usual_ns_(rough_ns_), all_(rough_ns_.size()) {
   std::iota(all_.begin(), all_.end(), 0);
   deciding_ = all_;
-  if (objective == Objective::max) keep_the_slowest(std::nullopt);
+  if (objective == Objective::max) keep_the_slowest();
   if (objective == Objective::sum) keep_the_heavy();
 }
 
@@ -48,18 +48,17 @@ size_t DecidingCases::slowest_of(const CaseIndices& tests, int side) const {
   return std::ranges::max(tests, {}, [&](size_t test) { return usual_ns_[test][side]; });
 }
 
-double DecidingCases::tolerance(int side, std::optional<int> winner) const {
+double DecidingCases::tolerance() const {
   const double gap =
       std::abs(std::log(usual_ns_[slowest_of(deciding_, 1)][1] / usual_ns_[slowest_of(deciding_, 0)][0]));
-  return std::clamp(gap / 2, side == winner ? 0 : least_tolerance, most_tolerance);
+  return std::clamp(gap / 2, is_strict_ ? 0 : least_tolerance, most_tolerance);
 }
 
-void DecidingCases::keep_the_slowest(std::optional<int> winner) {
+void DecidingCases::keep_the_slowest() {
   const std::array slowest{slowest_of(deciding_, 0), slowest_of(deciding_, 1)};
   for (const int side : {1, 0}) {
     const int other = 1 - side;
-    if (usual_ns_[slowest[side]][other] * (1 + tolerance(other, winner)) >=
-        usual_ns_[slowest[other]][other]) {
+    if (usual_ns_[slowest[side]][other] * (1 + tolerance()) >= usual_ns_[slowest[other]][other]) {
       deciding_ = {slowest[side]};
       return;
     }
@@ -82,8 +81,7 @@ void DecidingCases::keep_the_heavy() {
   std::ranges::sort(deciding_);
 }
 
-std::optional<size_t> DecidingCases::review(const std::vector<PairedTimes>& times, size_t rounds,
-                                            std::optional<int> winner) {
+std::optional<size_t> DecidingCases::review(const std::vector<PairedTimes>& times, size_t rounds) {
   if (objective_ == Objective::geomean ||
       (objective_ == Objective::sum && rounds >= rounds_that_settle_a_sum))
     return std::nullopt;
@@ -94,13 +92,12 @@ std::optional<size_t> DecidingCases::review(const std::vector<PairedTimes>& time
   }
   for (const int side : {0, 1}) {
     const size_t suspect = slowest_of(all_, side);
-    if (usual_ns_[suspect][side] <=
-        usual_ns_[slowest_of(deciding_, side)][side] * (1 + tolerance(side, winner)))
+    if (usual_ns_[suspect][side] <= usual_ns_[slowest_of(deciding_, side)][side] * (1 + tolerance()))
       continue;
     if (times[suspect].a.size() < rounds) return suspect;
     deciding_.push_back(suspect);
   }
-  keep_the_slowest(winner);
+  keep_the_slowest();
   return std::nullopt;
 }
 

@@ -23,15 +23,18 @@ class DecidingCases {
   const CaseIndices& indices() const { return deciding_; }
 
   // Takes in the times so far, of which the deciding cases have `rounds`. Returns a suspect that needs
-  // another pair, if there is one. For a `winner`, any case is a suspect that could undo half of its lead.
-  std::optional<size_t> review(const std::vector<PairedTimes>& times, size_t rounds,
-                               std::optional<int> winner = {});
+  // another pair, if there is one.
+  std::optional<size_t> review(const std::vector<PairedTimes>& times, size_t rounds);
+
+  // From now on, any case is a suspect that could undo half of the gap between the sources, however narrow
+  // that is.
+  void become_strict() { is_strict_ = true; }
 
  private:
   void take_usual_times(const std::vector<PairedTimes>& times);
   size_t slowest_of(const CaseIndices& tests, int side) const;
-  double tolerance(int side, std::optional<int> winner) const;
-  void keep_the_slowest(std::optional<int> winner);
+  double tolerance() const;
+  void keep_the_slowest();
   void keep_the_heavy();
 
   Objective objective_;
@@ -39,6 +42,7 @@ class DecidingCases {
   std::vector<std::array<double, 2>> usual_ns_;
   CaseIndices all_;
   CaseIndices deciding_;
+  bool is_strict_ = false;
 };
 
 }  // namespace pond

@@ -133,8 +133,8 @@ bool Rounds::time_until(const CaseIndices& tests, size_t rounds, PairTimer& time
   return true;
 }
 
-bool Rounds::review_cases(std::optional<int> winner, PairTimer& timer) {
-  while (const auto suspect = deciding_.review(times_, rounds_, winner))
+bool Rounds::review_cases(PairTimer& timer) {
+  while (const auto suspect = deciding_.review(times_, rounds_))
     if (!time_until({*suspect}, times_[*suspect].a.size() + 1, timer)) return false;
   return true;
 }
@@ -148,8 +148,8 @@ bool Rounds::is_known(PairTimer& timer) {
   const Ratio ratio = conclusion().overall.value_or(Ratio());
   const Change change = ratio.change();
   if (change == Change::inconclusive) return ratio.is_negligible();
-  return review_cases(change == Change::faster ? 1 : 0, timer) &&
-         conclusion().overall.value_or(Ratio()).change() == change;
+  deciding_.become_strict();
+  return review_cases(timer) && conclusion().overall.value_or(Ratio()).change() == change;
 }
 
 // If it is cheap, every case gets an interval of its own.
@@ -168,7 +168,7 @@ void Rounds::run(PairTimer& timer) {
     const size_t target = next_target(timer);
     if (target == rounds_ || !time_until(deciding_.indices(), target, timer)) return;
     rounds_ = target;
-    if (!review_cases(std::nullopt, timer)) return;
+    if (!review_cases(timer)) return;
     known = is_known(timer);
     if (known || rounds_ == 2 * fewest_pairs_for_interval) time_the_others(timer);
   }

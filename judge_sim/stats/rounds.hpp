@@ -79,7 +79,7 @@ class Rounds {
   size_t next_target(const PairTimer& timer) const;
   bool time_next_pair(size_t test, PairTimer& timer);
   bool time_until(const CaseIndices& tests, size_t rounds, PairTimer& timer);
-  bool review_cases(std::optional<int> winner, PairTimer& timer);
+  bool review_cases(PairTimer& timer);
   Conclusion conclude_from(std::vector<PairedTimes> cases) const;
   bool is_known(PairTimer& timer);
   void time_the_others(PairTimer& timer);

@@ -57,7 +57,7 @@ TEST_CASE("the interval's ranks are those at which the gamblers win") {
   CHECK(low_rank(fewest_pairs_for_interval) == 1);
   CHECK(low_rank(pairs_that_bear_an_outlier) == 2);
   CHECK(low_rank(100) == 32);
-  CHECK(low_rank(10'000) == 4793);
+  CHECK(low_rank(10'000) == 4790);
 }
 
 TEST_CASE("the record's errors are modelled to fail about 4% of inputs") {

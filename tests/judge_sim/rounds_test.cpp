@@ -107,6 +107,7 @@ TEST_CASE("stopping early does not inflate false alarms, or miss a real differen
   CHECK(simulation.claims(1000) <= 15);
   simulation.times = {{1, 1.01}};
   simulation.noise = heavy_tails(0.01);
+  simulation.plan.budget_ns = 200;
   CHECK(simulation.claims(100) >= 98);
 }
 

@@ -77,7 +77,7 @@ std::string records_in(const report::Progress& progress) {
 
 TEST_CASE("a change is told by the code, then by a comparison, then by the runs' spread") {
   const NoisyHistory history;
-  CHECK(history.logged_changes() == "same code; -2.22% (in noise); -50.00%");
+  CHECK(history.logged_changes() == "same code; -2.22% (unpaired); -50.00%");
   CHECK(history.show("@2").chain.local.value().change.value == 0);
 
   history.compare(1, 2, {0.9, 0.89, 0.91, 20});           // the same code stays the same
@@ -92,7 +92,7 @@ TEST_CASE("a change is told by the code, then by a comparison, then by the runs'
   REQUIRE(cases.size() == 2);
   CHECK(cases[0].name == "small");
   CHECK(cases[0].before_ns == 90);
-  CHECK(format_change(cases[0].change.value()) == "-2.22% (in noise)");
+  CHECK(format_change(cases[0].change.value()) == "-2.22% (unpaired)");
   CHECK(cases[1].change.value().low.value() == doctest::Approx(1 / 1.3 - 1));
   CHECK(format_change(history.show("@2").cases.at(1).change.value()) == "same code");
 }
@@ -126,7 +126,7 @@ TEST_CASE("each judge's times are ranked and compared apart, on its present test
   CHECK(section.online[0].best.value().label == "duck:3");
   CHECK(records_in(section.online[0]) == "duck:1 duck:3");
   CHECK(section.online[1].best.value().label == "yosupo:2");
-  CHECK(records_in(section.local.at(0)) == "@1 @3 @4");
+  CHECK(records_in(section.local.at(0)) == "@1 @4");
 }
 
 TEST_CASE("a ranking is of the present tests, or says that they have changed") {
@@ -153,7 +153,7 @@ TEST_CASE("notes and tags are written, found and removed") {
   const NoisyHistory history;
   const Workspace& workspace = history.workspace;
   CHECK(write_note(workspace, "@3", {}, {.text = " 缓存 misses ", .dead_end = true}).figure ==
-        "-2.22% (in noise) against @2");
+        "-2.22% (unpaired) against @2");
   CHECK_THROWS_AS(write_note(workspace, "@3", {}, {.text = " "}), InputError);
   CHECK_THROWS_AS(write_note(workspace, "@9", {}, {.text = "no such node"}), InputError);
   CHECK(search_nodes(workspace, "缓存", "", 5).items.at(0).node.dead_end);

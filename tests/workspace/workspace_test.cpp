@@ -52,7 +52,7 @@ TEST_CASE("a flag goes before the problem, and the problem before pond.toml; -v 
   CHECK_CONTAINS(told({"-p", "named"}), "profile: yosupo, from named/problem.toml");
   CHECK_CONTAINS(told({"-p", "plain"}), "profile: local, from pond.toml");
   fs::remove(playground / "pond.toml");
-  CHECK_CONTAINS(told({"-p", "plain"}), "profile: duck, by default");
+  CHECK_CONTAINS(told({"-p", "plain"}), "profile: local, by default");
 }
 
 TEST_CASE("a broken pond.toml gives its line") {

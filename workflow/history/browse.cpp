@@ -120,7 +120,8 @@ ExactSource exact_source(const Workspace& workspace, const std::string& spec, co
   const auto id = stored_node(workspace, store, spec, options);
   const auto ref = submission_named(spec);
   if (auto bytes = ref ? submitted_bytes(store, *ref) : std::nullopt) return {id, std::move(*bytes)};
-  return {id, required_source(store, id, node_name(id)).text};
+  auto source = required_source(store, id, node_name(id));
+  return {id, std::move(source.text), own_files_of(workspace, store, id), source.knobs};
 }
 
 Page<SearchHit> search_nodes(const Workspace& workspace, const std::string& text, const std::string& problem,

@@ -60,6 +60,8 @@ ShownNode show_node(const Workspace& workspace, const std::string& spec, const S
 struct ExactSource {
   lineage::NodeId node = 0;
   std::string bytes;
+  std::vector<OwnFile> own_files{};  // from which those were bundled
+  Knobs knobs{};                     // that were set in them
 };
 
 // For JUDGE:ID these are the submission's, which may differ from its node's by a references block or by

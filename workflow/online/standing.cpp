@@ -21,10 +21,11 @@ lineage::Board board_for(lineage::Store& store, const Profile& profile, const st
   return {{.judge = judge, .site = url}, problem};
 }
 
-std::string logged_in_account(const lineage::Board& board, const Profile& profile) {
+std::string logged_in_account(const lineage::Board& board, const Profile& profile, bool is_needed) {
   const std::string& site = board.place.site.empty() ? profile.site.url : board.place.site;
   if (const auto session = site.empty() ? std::nullopt : remote::load_session(remote::canonical_site(site)))
     return session->account;
+  if (!is_needed) return "";
   throw InputError(
       "pond does not know which entries are yours; run `pond login`, or name the account with --user");
 }
@@ -76,9 +77,13 @@ Standing standing_on(const Workspace& workspace, const StandingRequest& request)
   Standing standing{problem_name(workspace, store, request.problem)};
   const Profile profile = online_profile(workspace, store, request.source.profile, request.problem);
   const lineage::Board board = board_for(store, profile, standing.problem, request.site);
-  standing.account = request.account.empty() ? logged_in_account(board, profile) : request.account;
+  standing.account =
+      request.account.empty() ? logged_in_account(board, profile, request.needs_account) : request.account;
   for (const auto& entry : accepted_entries(store, board, profile.threshold))
-    if (auto& best = entry.author == standing.account ? standing.mine : standing.rival; !best) best = entry;
+    if (auto& best =
+            !standing.account.empty() && entry.author == standing.account ? standing.mine : standing.rival;
+        !best)
+      best = entry;
   apply_ranking_rule(standing, profile.threshold, remote::judge_kind(board.place.judge));
 
   standing.local = request.spec.empty() ? fastest_unsubmitted(workspace, store, standing.problem)

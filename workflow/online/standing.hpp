@@ -16,6 +16,7 @@ struct StandingRequest {
   std::string account;  // in place of the one that is logged in
   std::string site;     // in place of the one that the problem was last pulled from
   SourceOptions source;
+  bool needs_account = true;  // if not, and none is known, every entry is a rival's
 };
 
 struct Standing {
