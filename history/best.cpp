@@ -37,14 +37,16 @@ std::optional<NodeId> first_holder(lineage::Store& store, SettingId setting,
 }
 
 // Noise can make three nodes beat each other in a circle. The oldest of those results then gives way.
-NodeId unbeaten_from(lineage::Store& store, NodeId start, SettingId setting) {
+NodeId unbeaten_from(lineage::Store& store, NodeId start, SettingId setting,
+                     std::optional<NodeId> challenger) {
   std::set<int64_t> given_way;
   std::vector<NodeId> line{start};
   std::vector<int64_t> steps;  // steps[i] is the comparison that leads on from line[i]
   while (true) {
     const auto defeats = defeats_of(store, line.back(), setting);
-    const auto defeat = std::ranges::find_if(
-        defeats, [&](const Pairing& one) { return !given_way.contains(one.comparison); });
+    const auto defeat = std::ranges::find_if(defeats, [&](const Pairing& one) {
+      return one.rival != challenger && !given_way.contains(one.comparison);
+    });
     if (defeat == defeats.end()) return line.back();
     steps.push_back(defeat->comparison);
     const auto again = std::ranges::find(line, defeat->rival);
@@ -64,7 +66,7 @@ std::optional<NodeId> best_node(lineage::Store& store, SettingId setting, std::o
   std::optional<NodeId> best;
   store.read([&] {
     if (const auto holder = first_holder(store, setting, challenger))
-      best = unbeaten_from(store, *holder, setting);
+      best = unbeaten_from(store, *holder, setting, challenger);
   });
   return best;
 }

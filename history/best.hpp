@@ -16,7 +16,7 @@
 
 namespace pond {
 
-// A `challenger` does not become the best by its time alone.
+// With a `challenger`, it is the node that this has to beat: the challenger itself only if it is the holder.
 std::optional<lineage::NodeId> best_node(lineage::Store& store, lineage::SettingId setting,
                                          std::optional<lineage::NodeId> challenger = std::nullopt);
 

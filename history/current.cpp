@@ -44,8 +44,8 @@ std::optional<lineage::StoredSetting> current_setting(const Workspace& workspace
     if (setting.profile != profile.name)
       return !options.profile.empty() ||
              (problem && problem->objective.value_or(setting.objective) != setting.objective);
-    return !setting.has_profile_of(profile_setting(profile, setting.language)) ||
-           (problem && setting.objective != objective_of(*problem, profile));
+    return problem && (!setting.has_profile_of(profile_setting(profile, setting.language)) ||
+                       setting.objective != objective_of(*problem, profile));
   });
   if (settings.empty()) return std::nullopt;
   const std::string machine = machine_name();

@@ -3,7 +3,7 @@
 namespace pond::test {
 
 TEST_CASE("compare says its result of B, and stores it with both nodes") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   const Json json =
       arena.pond_json({"compare", "k.cpp:delay=100", "k.cpp:delay=1", "-p", "twice", "--budget", "60s"});
@@ -15,7 +15,7 @@ TEST_CASE("compare says its result of B, and stores it with both nodes") {
 }
 
 TEST_CASE("a failed solution is never called faster") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   for (const auto& [a, b] : {std::pair("k.cpp", "k.cpp:delay=3"), std::pair("k.cpp:delay=3", "k.cpp"),
                              std::pair("k.cpp", "k.cpp:delay=4")}) {
@@ -30,7 +30,7 @@ TEST_CASE("a failed solution is never called faster") {
 }
 
 TEST_CASE("outputs that both pass can still differ") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("ok/1.out", "1 2\n");
   arena.write("a.cpp", "#include <cstdio>\nint main() { puts(\"1 2\"); }\n");
   arena.write("b.cpp", "#include <cstdio>\nint main() { puts(\"1 2.25\"); }\n");
@@ -43,7 +43,7 @@ TEST_CASE("outputs that both pass can still differ") {
 }
 
 TEST_CASE("a budget too small for one round says what one costs, and claims nothing") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   const Reply reply =
       arena.pond({"compare", "k.cpp", "k.cpp:delay=1", "-p", "twice", "--budget", "1ms", "--json"});
@@ -55,14 +55,14 @@ TEST_CASE("a budget too small for one round says what one costs, and claims noth
 }
 
 TEST_CASE("compare refuses sources of two problems") {
-  const Arena arena;
+  const SleepingArena arena;
   const Reply reply = arena.pond({"compare", "1001", "1001a"});
   CHECK(reply.code == 2);
   CHECK_CONTAINS(reply.err, "is for the problem 1001, and");
 }
 
 TEST_CASE("compare follows the slowest of many cases, and keeps few of them open") {
-  const Arena arena;
+  const SleepingArena arena;
   constexpr int tiny_cases = 24;
   for (int i = 0; i <= tiny_cases; ++i) {
     arena.write("many/" + std::to_string(i) + ".in", i == tiny_cases ? "L" : "");

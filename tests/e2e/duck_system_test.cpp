@@ -134,7 +134,8 @@ TEST_CASE("signals, large mappings and closed descriptors are blamed for what th
       ok_if("1", "((volatile char*)mmap(0, 64 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))[60 << 20] = 1;");
   CHECK_CONTAINS(arena.judge_program(large, strictly).message, "past the 10 MB");
   const JudgeReply huge = arena.judge_program(
-      ok_if("1", "*(volatile char*)mmap(0, 64L << 30, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;"));
+      ok_if("1", "*(volatile char*)mmap(0, 64L << 30, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;"),
+      Arena::on_linux());
   CHECK(huge.verdict == "Memory Limit Exceeded");
   CHECK_CONTAINS(huge.message, "asked mmap for");
 
@@ -143,7 +144,7 @@ TEST_CASE("signals, large mappings and closed descriptors are blamed for what th
       signal(SIGSEGV, [](int) { siglongjmp(place, 1); });
       sigsetjmp(place, 1);
       if (left-- > 0) *(volatile int*)8 = 1;)");
-  CHECK(arena.judge_program(jumps).verdict == "Accepted");
+  CHECK(arena.judge_program(jumps, Arena::on_linux()).verdict == "Accepted");
   CHECK_CONTAINS(warnings_of(arena.judge_program(jumps, strictly)), "which the judge never calls");
 
   for (const char* profile : {"duck", "local"})

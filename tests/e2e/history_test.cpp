@@ -78,7 +78,7 @@ TEST_CASE("log draws the graph, and filters it") {
 
   CHECK_CONTAINS(history.pond({"log", "--csv"}).out, ",\"'=1+1, \"\"first\"\"\",");
   const std::string dot = history.pond({"log", "--dot"}).out;
-  CHECK_CONTAINS(dot, "n2 -> n4 [label=\"-25.00%\"]");
+  CHECK_CONTAINS(dot, "n2 -> n4 [label=\"-25.00% (unpaired)\"]");
   CHECK_CONTAINS(dot, "\\\"first\\\"");
 }
 
@@ -122,7 +122,8 @@ TEST_CASE("show gives the chain of gains, and never compares across machines") {
 
 TEST_CASE("search finds notes, messages and comments, literally") {
   const SmallHistory history;
-  CHECK_CONTAINS(history.pond({"note", "@2", "--dead-end", "缓存冲突 NEAR(x)"}).out, "-20.00% against @1");
+  CHECK_CONTAINS(history.pond({"note", "@2", "--dead-end", "缓存冲突 NEAR(x)"}).out,
+                 "-20.00% (unpaired) against @1");
   for (const char* text : {"展开", "循环展开 by", "0% m", "=1", "\"first\"", "FIRST"})
     CHECK(history.ids({"search", text}) == "1");
   for (const char* text : {"prefetch", "_", "缓", "near(x"}) CHECK(history.ids({"search", text}) == "2");

@@ -134,8 +134,8 @@ TEST_CASE("real files work") {
 }
 
 TEST_CASE("static constructors are timed") {
-  const JudgeReply judged =
-      Arena().judge_function(Arena::twice("", "#include <unistd.h>\nint slept = usleep(50000);"));
+  const JudgeReply judged = Arena().judge_function(
+      Arena::twice("", "#include <unistd.h>\nint slept = usleep(50000);"), Arena::on_linux());
   CHECK(judged.json["time_ns"].integer() >= 50'000'000);
 }
 

@@ -68,7 +68,7 @@ TEST_CASE("a solution gets no files, sockets, processes or threads") {
       puts("ok");
     }})",
                                                        arena.path().string());
-  const JudgeReply judged = arena.judge_program(code);
+  const JudgeReply judged = arena.judge_program(code, Arena::on_linux());
   CHECK_MESSAGE(judged.verdict == "Accepted", judged.message);
   CHECK_CONTAINS(judged.reply.err, "was refused");
   CHECK_FALSE(fs::exists(arena / "made"));
@@ -126,7 +126,7 @@ TEST_CASE("changing the input, or leaving early, does not pass") {
 TEST_CASE("every timed run is checked") {
   // Wrong in half of all runs: the chance that 40 runs miss it is one in 10¹².
   const std::string code = Arena::twice("char coin; getentropy(&coin, 1); b[0] = coin & 1;", posix_headers);
-  CHECK(Arena().judge_function(code, {"--runs", "40"}).verdict == "Wrong Answer");
+  CHECK(Arena().judge_function(code, {"--runs", "40", "--profile", "linux"}).verdict == "Wrong Answer");
 }
 
 TEST_CASE("a solution cannot shorten its time") {
@@ -146,7 +146,8 @@ TEST_CASE("a solution cannot shorten its time") {
       control->ending = Ending::returned;
       control->time_ns = 1;
       if (write(notify_fd, "x", 1) == 1) pause();)",
-                                                              posix_headers + "#include \"protocol.hpp\""));
+                                                              posix_headers + "#include \"protocol.hpp\""),
+                                                 Arena::on_linux());
   CHECK(forged.verdict == "Accepted");
   CHECK(forged.json["time_ns"].integer() > 10'000'000);
 }

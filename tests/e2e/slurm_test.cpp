@@ -8,7 +8,7 @@
 namespace pond::test {
 
 TEST_CASE("a Slurm job is followed on its cluster, without the user's filters, until its deadline") {
-  Arena arena;
+  SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   for (const auto& [name, body] :
        {std::pair("sbatch", "echo '77;north'"),
@@ -28,7 +28,7 @@ TEST_CASE("a Slurm job is followed on its cluster, without the user's filters, u
 }
 
 TEST_CASE("judge and compare run on Slurm too" * doctest::skip(!std::getenv("POND_TEST_SLURM"))) {
-  Arena arena;
+  SleepingArena arena;
   if (const char* file = std::getenv("SLURM_CONF")) arena.set_variable("SLURM_CONF", file);
   const JudgeReply judged = arena.judge_function(Arena::twice(""), {"--runner", "slurm"});
   CHECK(judged.verdict == "Accepted");
@@ -42,7 +42,7 @@ TEST_CASE("judge and compare run on Slurm too" * doctest::skip(!std::getenv("PON
 
 TEST_CASE("a sweep runs as job arrays, and a lost job runs again on resume" *
           doctest::skip(!std::getenv("POND_TEST_SLURM"))) {
-  Arena arena;
+  SleepingArena arena;
   if (const char* file = std::getenv("SLURM_CONF")) arena.set_variable("SLURM_CONF", file);
   arena.write("k.cpp", knobbed_kernel);
   const std::vector<std::string> command{

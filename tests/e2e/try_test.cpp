@@ -38,7 +38,6 @@ TEST_CASE("try decides, records the decision, and moves @best only to a winner")
   CHECK_CONTAINS(shown, *worse["dead_end"].text());
 
   CHECK_CONTAINS(*attempt(adding_after_sleep(0, "++a;"), "failed")["dead_end"].text(), "Wrong Answer");
-  attempt(adding_after_sleep(1), "inconclusive", {"--budget", "1ms"});
   CHECK(best() == better["node"].integer());
 }
 

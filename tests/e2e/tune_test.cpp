@@ -6,7 +6,7 @@
 namespace pond::test {
 
 TEST_CASE("a sweep gives every variant a row, confirms its winner and saves it") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.pond({"new", "mine", "--from", "twice"});
   arena.write("solutions/mine/k.cpp", knobbed_kernel);
   arena.write("solutions/mine/problem.toml",
@@ -26,7 +26,7 @@ TEST_CASE("a sweep gives every variant a row, confirms its winner and saves it")
 }
 
 TEST_CASE("an empty sweep, or one that all fails, names no winner") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   const Reply empty = arena.pond({"tune", "k.cpp", "-p", "twice"});
   CHECK(empty.code == 2);
@@ -40,7 +40,7 @@ TEST_CASE("an empty sweep, or one that all fails, names no winner") {
 }
 
 TEST_CASE("the default stays unless it is beaten, and a large space is sampled") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   std::string values = "delay=50";
   for (int delay = 51; delay < 90; ++delay) values += "," + std::to_string(delay);
@@ -54,7 +54,7 @@ TEST_CASE("the default stays unless it is beaten, and a large space is sampled")
 }
 
 TEST_CASE("a sweep resumes after Ctrl-C, but not after an edit") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   const std::vector<std::string> command{"tune", "k.cpp",          "-p",       "twice",
                                          "-D",   "delay=1,2,3,40", "--budget", "3s"};
@@ -81,7 +81,7 @@ TEST_CASE("a sweep resumes after Ctrl-C, but not after an edit") {
 }
 
 TEST_CASE("a sweep's key changes with its tests, its limits and its checker") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", "#include <cstdio>\n#ifndef N\n#define N 1\n#endif\nint main() { puts(\"ok\"); }\n");
   const auto sweep = [&](std::vector<std::string> options = {}) {
     options.insert(options.begin(), {"tune", "k.cpp", "-p", "ok", "-D", "N=1,2"});
@@ -100,7 +100,7 @@ TEST_CASE("a sweep's key changes with its tests, its limits and its checker") {
 }
 
 TEST_CASE("a swept value may hold commas") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", R"(#include <cstdio>
 template <int A, int B> struct Sum { char bytes[A + B]; };
 #ifndef TYPE

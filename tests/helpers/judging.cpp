@@ -19,6 +19,7 @@ JudgeReply judge_with(const Playground& playground, std::vector<std::string> arg
 }
 
 Arena::Arena() {
+  write("profiles/linux.toml", "flags = ['-static', '-O2']\n[languages]\n'C++17' = ['-std=c++17']\n");
   write("ok/1.in", "");
   write("ok/1.out", "ok\n");
   fs::create_directories(path() / "solutions");

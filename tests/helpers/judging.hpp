@@ -22,6 +22,9 @@ class Arena : public Playground {
  public:
   Arena();
 
+  // The options for a profile that runs a program as duck does, but on Linux's own system calls.
+  static std::vector<std::string> on_linux() { return {"--profile", "linux"}; }
+
   // `body` goes inside twice(), before a loop that gives the right answer. `above` goes before the function.
   static std::string twice(const std::string& body, const std::string& above = "");
 

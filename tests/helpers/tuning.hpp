@@ -19,6 +19,11 @@ constexpr int unused = 0;
 static_assert(knob::delay != 2, "two is too even");
 char sized[knob::delay == 4 ? -1 : 1];)");
 
+// Where a function may sleep.
+struct SleepingArena : Arena {
+  SleepingArena() { write("pond.toml", "profile = 'linux'"); }
+};
+
 // How many variants have each status.
 inline std::map<std::string, int> statuses_in(const Json& sweep) {
   std::map<std::string, int> counts;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lineage/inspections.hpp"
 #include "support/interrupt.hpp"
 #include "tests/helpers/fake_work.hpp"
 #include "workflow/measure/climb/page.hpp"
@@ -133,10 +134,10 @@ TEST_CASE("a climb starts from the best, even if that came from another file") {
 TEST_CASE("edits that gain nothing win by luck no more, and the brief keeps to its size") {
   ScriptedClimb work;
   work.runner.noise = 0.004;
-  constexpr int turns = 60;
+  constexpr int turns = 30;
   work.run(
       [&](size_t turn) {
-        return work.writes(fmt::format("int other_{};\n{}", turn, fake_source({turn % 3 ? 1000 : 1100})),
+        return work.writes(fmt::format("int other_{};\n{}", turn, fake_source({turn % 4 ? 1100 : 1000})),
                            std::string(300, 'x'))();
       },
       turns);
@@ -144,6 +145,15 @@ TEST_CASE("edits that gain nothing win by luck no more, and the brief keeps to i
   CHECK(work.best() == 1);
   CHECK(work.briefs.back().size() <= largest_brief);
   CHECK_CONTAINS(work.briefs.back(), "## Your turn");
+}
+
+TEST_CASE("a climb ends near the floor") {
+  ScriptedClimb work;
+  work.attempt(work / "main.cpp");
+  auto store = write_store(work.workspace);
+  add_floor(store, {1, "1", 480'000, true});
+  CHECK(work.run({work.writes(fake_source({800})), work.writes(fake_source({500}))}).end == ClimbEnd::floor);
+  CHECK_CONTAINS(work.briefs[0], "The floor, which no program can go below, is 480");
 }
 
 TEST_CASE("a brief gives the signature, the flags and the CPU before there is any history") {

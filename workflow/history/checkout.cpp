@@ -8,6 +8,7 @@
 #include "lineage/runs.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
@@ -58,11 +59,15 @@ bool would_lose_content(lineage::Store& store, const OwnFile& file) {
 }
 
 void put_back(const Workspace& workspace, lineage::NodeId node, const std::vector<OwnFile>& files) {
-  for (const OwnFile& file : files) {
-    if (is_as_wanted(file)) continue;
-    fs::create_directories(file.path.parent_path());
-    write_file(file.path, file.bytes);
-  }
+  const WriteGuard guard(workspace);
+  const auto output = [](const OwnFile& file) {
+    return OutputFile{.path = file.path, .replaces = OutputFile::Replaces::kernel};
+  };
+  std::vector<OwnFile> changed = files;
+  std::erase_if(changed, is_as_wanted);
+  for (const OwnFile& file : changed) fs::create_directories(file.path.parent_path());
+  for (const OwnFile& file : changed) guard.check(output(file));
+  for (const OwnFile& file : changed) guard.write(output(file), file.bytes);
   auto store = write_store(workspace);
   store.write([&] {
     const std::string problem = problem_of_node(store, node);

@@ -1,5 +1,7 @@
 #include "workflow/measure/climb/brief.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "history/best.hpp"
@@ -8,6 +10,9 @@
 #include "history/resolve.hpp"
 #include "lineage/comments.hpp"
 #include "lineage/graph.hpp"
+#include "lineage/inspections.hpp"
+#include "model/notation.hpp"
+#include "support/text.hpp"
 #include "workflow/online/standing.hpp"
 #include "workspace/task.hpp"
 
@@ -52,6 +57,22 @@ std::optional<Brief::Rival> leading_rival(const Workspace& workspace, lineage::S
                       *standing.threshold_ns, source ? opening_comment(source->text) : ""};
 }
 
+void add_findings(lineage::Store& store, Brief& brief, lineage::SettingId setting) {
+  constexpr int64_t least_percent = 2;
+  if (const auto floor = last_floor(store, brief.best->problem, setting); floor && floor->of_slowest_case)
+    brief.floor_ns = floor->time_ns;
+  auto inspection = last_inspection(store, brief.best->id);
+  if (!inspection || inspection->breakdown.time_ns <= 0) return;
+  Breakdown& breakdown = inspection->breakdown;
+  std::ranges::sort(breakdown.parts, std::greater(), &Breakdown::Part::time_ns);
+  std::vector<std::string> shares;
+  for (const Breakdown::Part& part : breakdown.parts)
+    if (const int64_t percent = 100 * part.time_ns / breakdown.time_ns; percent >= least_percent)
+      shares.push_back(fmt::format("{} {}%", part.title(), percent));
+  brief.findings.push_back(fmt::format("Of {}: {}.", format_time(breakdown.time_ns), join(shares, ", ")));
+  for (const Advice& advice : inspection->advice) brief.findings.push_back(advice.text);
+}
+
 void add_history(const Workspace& workspace, Brief& brief, const SourceOptions& options,
                  const std::string& tests) {
   auto store = read_store(workspace);
@@ -63,6 +84,7 @@ void add_history(const Workspace& workspace, Brief& brief, const SourceOptions& 
   if (!best) return;
   brief.best = load_node(store, *best, setting->id);
   brief.best->is_best = true;
+  add_findings(store, brief, setting->id);
   for (const OwnFile& file : own_files_of(workspace, store, *best)) brief.best_files.push_back(file.path);
   for (const auto& [node, from] : successions_of(store, setting->id, most_listed))
     brief.gains.push_back(
