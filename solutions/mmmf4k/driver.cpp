@@ -13,7 +13,9 @@ struct Driver {
   // Rounding errors add up as the root of n, so this holds every size to the standard of n = 4096.
   pond::Approximate<float> c{"c", count, 6 * std::sqrt(n / 4096.0)};
 
-  void generate(pond::Random& random) { make_inputs(pond::text_param("data", "uniform"), n, a, b, random); }
+  void generate(pond::Random& random) {
+    make_inputs(pond::text_param("data", "uniform"), pond::param("levels", "32"), n, a, b, random);
+  }
   void call() { matrix_multiply(n, a, b, c); }
   void reference() { reference_product(n, a.data(), b.data(), c.expected()); }
 };

@@ -1,61 +1,69 @@
 // An exact check of the integer product, after Freivalds: for weights w, row i of (A·B)·w must equal row i of
-// A·(B·w) modulo 2^32. All three products with a vector ride on passes that wait for memory anyway.
+// A·(B·w) modulo 2^32. There are two sets of weights. Their products ride on the first and the last pass.
 #pragma once
 
 #include "mmmf4k/quantised/levels.hpp"
 
 namespace knob {
-constexpr bool audit = true;  // find and repair rows in which a value wrapped or saturated
+constexpr bool audit = true;  // find and repair values that wrapped or saturated
 }
 
 namespace quantised {
 
-// What the first pass learns about the quantised inputs, for the last pass.
+constexpr int checks = 2;
+
+// What the first and the last pass learn about the rows and columns.
 template <int N>
 struct Margins {
-  alignas(32) Word weights[N];     // w
-  alignas(32) Word weighted_b[N];  // B·w
-  Word checksums[N];               // A·(B·w)
+  alignas(32) Word weights[checks][N];     // w
+  alignas(32) Word weighted_b[checks][N];  // B·w
+  Word excess[checks][N];                  // C·w - A·(B·w): the weighted sum of a row's errors
   float row_offsets[N];
   alignas(32) float column_offsets[N];
 
-  // Powers of a primitive root of a prime below 2^15. They are distinct and no two add up to 2^16, so one
-  // or two wraps in a row cannot hide. Nor can a leaf's error, which Strassen's sums copy to several
-  // columns with opposite signs: its weight is a product of factors 1 - root^d, and none is zero.
+  // A column's weights are a number x and its cube, modulo a prime: Berlekamp's negacyclic code. If up to
+  // four of ±x add up to zero, and their cubes do too, then they cancel in pairs. Both weights are below half
+  // of the prime, so four of them cannot add up to 2^16 either. And x is odd, so the excess tells whether the
+  // number of errors is. Hence two different sets of wraps with the same excess have six or more between
+  // them. The x are powers of a primitive root, so they are distinct and look random; 4159 of them qualify.
   void choose_weights() {
-    constexpr Word prime = 32749, root = 10007;
-    Word power = 1;
-    for (auto& weight : weights) weight = power = power * root % prime;
+    constexpr Word prime = 32713, root = 10007;
+    static_assert(N <= 4159);
+    Word x = 1;
+    for (int j = 0; j < N;) {
+      x = x * root % prime;
+      weights[0][j] = x;
+      weights[1][j] = x * x % prime * x % prime;
+      const bool small = 2 * std::max(weights[0][j], weights[1][j]) < prime;
+      if (small && x % 2 == 1) ++j;
+    }
   }
 };
 
-// Adds eight terms to a product with a vector.
-INLINE void weigh(Words& sum, __m256i values, const Word* weights) {
-  if constexpr (knob::audit) sum += Words(values) * Words(load(weights));
-}
+// The products of a row with both sets of weights, eight terms at a time.
+class Checksums {
+ public:
+  template <int N>
+  INLINE void add(__m256i values, const Word (&weights)[checks][N], int first) {
+    if constexpr (!knob::audit) return;
+    UNROLLED for (int check = 0; check < checks; ++check) {
+      sums_[check] += Words(values) * Words(load(weights[check] + first));
+    }
+  }
 
-// Recomputes rows of C in 32 bits, where nothing overflows. They share one pass over B.
-template <int N>
-void repair(const int* rows, int count, const float* a, const float* b, float* c, const Margins<N>& margins) {
-  if (count == 0) return;
-  for (int r = 0; r < count; ++r) std::memset(c + rows[r] * N, 0, N * sizeof(float));
-  for (int k = 0; k < N; ++k) {
-    for (int r = 0; r < count; ++r) {
-      const auto factor = Words(quantise(_mm256_set1_ps(a[rows[r] * N + k])));
-      float* sums = c + rows[r] * N;
-      for (int j = 0; j < N; j += 8) {
-        const Words term = factor * Words(quantise(load_floats(b + k * N + j)));
-        store(sums + j, __m256i(Words(load(sums + j)) + term));
-      }
+  // The same at half the price, for values that fit 16 bits and weights that fit 15.
+  template <int N>
+  INLINE void add_shorts(__m256i values, const Word (&weights)[checks][N], int first) {
+    if constexpr (!knob::audit) return;
+    UNROLLED for (int check = 0; check < checks; ++check) {
+      sums_[check] += Words(_mm256_madd_epi16(values, load(weights[check] + first)));
     }
   }
-  for (int r = 0; r < count; ++r) {
-    float* row = c + rows[r] * N;
-    for (int j = 0; j < N; j += 8) {
-      _mm256_store_ps(row + j,
-                      dequantise(load(row + j), margins.row_offsets[rows[r]], margins.column_offsets + j));
-    }
-  }
-}
+
+  INLINE Word total(int check) const { return sum_of_lanes(sums_[check]); }
+
+ private:
+  Words sums_[checks] = {};
+};
 
 }  // namespace quantised

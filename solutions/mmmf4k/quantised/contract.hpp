@@ -1,7 +1,7 @@
 // The last pass: reads the 49 plane products once, and writes C.
 //
-// C is 4 × 4 blocks, each as large as a plane. One row of every product gives that row of every block, by
-// undoing the inner level of Strassen and then the outer one:
+// C is 4 × 4 blocks, each as large as a plane. One piece of every product gives that piece of every
+// block, by undoing the inner level of Strassen and then the outer one:
 //
 //     [outer rule][inner rule]  ->  [outer rule][inner quadrant]  ->  [inner quadrant][outer quadrant]
 #pragma once
@@ -14,65 +14,74 @@ namespace quantised {
 template <int N, class Planes>
 class Contraction {
  public:
-  // Lists the rows that fail the audit in `failed`, and returns their number.
-  static int run(float* c, const Margins<N>& margins, int* failed) {
-    int count = 0;
-    for (int row = 0; row < side; ++row) {
-      alignas(64) Sum outer_products[rule_count][4][pitch];  // by outer rule, then by inner quadrant
-      for (int outer = 0; outer < rule_count; ++outer) {
-        // After the last rule comes the first rule's next row.
-        const int next_plane = rule_count * (outer + 1) % plane_count;
-        const int next_row = row + outer / (rule_count - 1);
-        const Sum* next = product(next_plane) + next_row * Planes::product_pitch;
-        const long plane_stride = product(1) - product(0);
-        combine(product(rule_count * outer) + row * Planes::product_pitch, plane_stride, next,
-                outer_products[outer]);
-      }
-
-      // The four blocks of a column are written together, so that their weights and offsets stay in L1.
-      Words checksums[4] = {};  // by row of blocks
-      for (int inner_column = 0; inner_column < 2; ++inner_column) {
-        alignas(64) Sum blocks[2][4][pitch];  // by inner row, then by outer quadrant
-        for (int inner_row = 0; inner_row < 2; ++inner_row) {
-          constexpr int rule_stride = 4 * pitch;
-          combine(outer_products[0][2 * inner_row + inner_column], rule_stride, nullptr, blocks[inner_row]);
-        }
-
-        for (int outer_column = 0; outer_column < 2; ++outer_column) {
-          const int first_column = (2 * outer_column + inner_column) * side;
-          for (int block = 0; block < 4; ++block) {
-            const int outer_row = block / 2, inner_row = block % 2;
-            checksums[block] += write(blocks[inner_row][2 * outer_row + outer_column], c, block * side + row,
-                                      first_column, margins);
-          }
-        }
-      }
-
+  // Leaves in margins.excess what the audit finds.
+  static void run(float* c, Margins<N>& margins) {
+    for (int top = 0; top < side; top += rows) {
+      Checksums checksums[4][rows];  // by row of blocks
+      for (int left = 0; left < side; left += columns) contract_piece(c, top, left, margins, checksums);
       for (int block = 0; block < 4; ++block) {
-        const int i = block * side + row;
-        if (knob::audit && sum_of_lanes(checksums[block]) != margins.checksums[i]) failed[count++] = i;
+        for (int row = 0; row < rows; ++row) {
+          const int i = block * side + top + row;
+          for (int check = 0; check < checks; ++check)
+            margins.excess[check][i] += checksums[block][row].total(check);
+        }
       }
     }
     _mm_sfence();
-    return count;
   }
 
  private:
   using Sum = typename Planes::Sum;
   using Vector = typename Ring<Sum>::Vector;
-  static constexpr auto product = Planes::product;
   static constexpr int side = N / 4, lanes = vector_bytes / sizeof(Sum);
-  static constexpr int pitch = side + 2 * lanes;  // a line of padding spreads rows over the cache's sets
+  using Pieces = typename Planes::template PiecesOfC<side>;
+  static constexpr int rows = Pieces::rows, columns = Pieces::columns, piece_sums = rows * columns;
+  static constexpr int pitch =
+      piece_sums + 2 * lanes;  // a line of padding spreads pieces over the cache's sets
 
-  // One row of four quadrants from that of seven products, which lie `stride` apart. So do those at `next`,
-  // which it prefetches.
-  static INLINE void combine(const Sum* products, long stride, const Sum* next, Sum (&quadrants)[4][pitch]) {
-    for (int line = 0; line < side; line += 2 * lanes) {
-      UNROLLED for (int rule = 0; rule < rule_count; ++rule) {
-        if (next) avx2::prefetch<line_bytes>(next + rule * stride + line);
+  static void contract_piece(float* c, int top, int left, const Margins<N>& margins,
+                             Checksums (&checksums)[4][rows]) {
+    const long plane_stride = Pieces::place(1, 0, 0) - Pieces::place(0, 0, 0);
+    const Sum* next_piece =
+        left + columns < side ? Pieces::place(0, top, left + columns) : Pieces::place(0, top + rows, 0);
+    alignas(64) Sum outer_products[rule_count][4][pitch];  // by outer rule, then by inner quadrant
+    for (int outer = 0; outer < rule_count; ++outer) {
+      const Sum* products = Pieces::place(rule_count * outer, top, left);
+      const Sum* next = outer + 1 < rule_count ? products + rule_count * plane_stride : next_piece;
+      combine<Pieces::run_pitch>(products, plane_stride, next, outer_products[outer]);
+    }
+
+    // The four blocks of a column are written together, so that their weights and offsets stay in L1.
+    for (int inner_column = 0; inner_column < 2; ++inner_column) {
+      alignas(64) Sum blocks[2][4][pitch];  // by inner row, then by outer quadrant
+      for (int inner_row = 0; inner_row < 2; ++inner_row) {
+        constexpr int rule_stride = 4 * pitch;
+        combine<Pieces::run_sums>(outer_products[0][2 * inner_row + inner_column], rule_stride, nullptr,
+                                  blocks[inner_row]);
       }
-      combine_vector(products, stride, line, quadrants);
-      combine_vector(products, stride, line + lanes, quadrants);
+
+      for (int outer_column = 0; outer_column < 2; ++outer_column) {
+        const int first_column = (2 * outer_column + inner_column) * side + left;
+        for (int block = 0; block < 4; ++block) {
+          const int outer_row = block / 2, inner_row = block % 2;
+          write(blocks[inner_row][2 * outer_row + outer_column], c, block * side + top, first_column, margins,
+                checksums[block]);
+        }
+      }
+    }
+  }
+
+  // One piece of four quadrants from that of seven products, which lie `stride` apart. So do those at `next`,
+  // which it prefetches.
+  template <int RunPitch>
+  static INLINE void combine(const Sum* products, long stride, const Sum* next, Sum (&quadrants)[4][pitch]) {
+    for (unsigned to = 0; to < piece_sums; to += 2 * lanes) {
+      const unsigned from = to / Pieces::run_sums * RunPitch + to % Pieces::run_sums;
+      UNROLLED for (int rule = 0; rule < rule_count; ++rule) {
+        if (next) avx2::prefetch<line_bytes>(next + rule * stride + from);
+      }
+      combine_vector(products + from, stride, to, quadrants);
+      combine_vector(products + from + lanes, stride, to + lanes, quadrants);
     }
   }
 
@@ -80,7 +89,7 @@ class Contraction {
     Vector sums[4] = {};
     UNROLLED for (int rule = 0; rule < rule_count; ++rule) {
       const Pair to = rules[rule].c;
-      const auto term = Vector(load(products + rule * stride + j));
+      const auto term = Vector(load(products + rule * stride));
       sums[to.first] += term;
       if (to.sign > 0) sums[to.second] += term;
       if (to.sign < 0) sums[to.second] -= term;
@@ -88,26 +97,25 @@ class Contraction {
     UNROLLED for (int q = 0; q < 4; ++q) store(quadrants[q] + j, __m256i(sums[q]));
   }
 
-  // The first or second half of sixteen columns, in 32 bits. Unpacking undoes the order that vphaddw left.
-  static INLINE __m256i widen(const Sum* sums, int half) {
-    if constexpr (sizeof(Sum) == 4) return load(sums + 8 * half);
-    const __m256i x = load(sums);
-    return _mm256_srai_epi32(half == 0 ? _mm256_unpacklo_epi16(x, x) : _mm256_unpackhi_epi16(x, x), 16);
-  }
-
-  // Writes one block's part of row i, and returns its part of the row's checksum.
-  static INLINE Words write(const Sum* sums, float* c, int i, int first_column, const Margins<N>& margins) {
-    Words checksum = {};
-    const float row_offset = margins.row_offsets[i];
-    for (int group = 0; group < side; group += 16) {
-      UNROLLED for (int half = 0; half < 2; ++half) {
-        const int j = first_column + group + 8 * half;
-        const __m256i sum = widen(sums + group, half);
-        weigh(checksum, sum, margins.weights + j);
-        stream(c + i * N + j, __m256i(dequantise(sum, row_offset, margins.column_offsets + j)));
+  // Writes one block's piece, and adds it to the checksums of its rows.
+  static INLINE void write(const Sum* piece, float* c, int top, int left, const Margins<N>& margins,
+                           Checksums (&checksums)[rows]) {
+    _Pragma("GCC unroll 2") for (int row = 0; row < rows; ++row) {
+      const int i = top + row;
+      const float row_offset = margins.row_offsets[i];
+      Checksums of_row = checksums[row];
+      for (int run = 0; run < columns; run += 32) {
+        UNROLLED for (int v = 0; v < 4; ++v) {
+          const int column = run + 8 * v, j = left + column;
+          const __m256i sum = Pieces::widen(piece, row, column);
+          if constexpr (sizeof(Sum) == 2) of_row.add_shorts(sum, margins.weights, j);
+          if constexpr (sizeof(Sum) == 4) of_row.add(sum, margins.weights, j);
+          const __m256 column_offsets = _mm256_load_ps(margins.column_offsets + j);
+          _mm256_stream_ps(c + i * N + j, dequantise(_mm256_cvtepi32_ps(sum), row_offset, column_offsets));
+        }
       }
+      checksums[row] = of_row;
     }
-    return checksum;
   }
 };
 

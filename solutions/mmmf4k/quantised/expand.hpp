@@ -1,7 +1,8 @@
 // The first pass: reads A and B once, and writes the operands of all 49 plane products.
 //
-// A matrix is 4 × 4 blocks, each as large as a plane. The pass rounds the same row of all sixteen blocks to
-// bytes, and forms that row of every plane from them. Blocks are named by their outer and inner quadrant:
+// A matrix is 4 × 4 blocks, each as large as a plane. The pass rounds the same few rows of all sixteen
+// blocks to bytes, a band, and forms those rows of every plane from them, piece by piece. Blocks are named
+// by their outer and inner quadrant:
 //
 //     0.0  0.1 | 1.0  1.1
 //     0.2  0.3 | 1.2  1.3
@@ -35,21 +36,47 @@ class Expansion {
   static constexpr int side = N / blocks;  // of a block or a plane
   static constexpr int lanes = 8;          // floats in a vector
 
-  static bool expand_a(const float* a, Margins<N>& margins) {
-    alignas(64) Byte bytes[blocks][N];
-    for (int row = 0; row < side; ++row) {
-      for (int block = 0; block < blocks; ++block) {
-        if (!quantise_a_row(a, block * side + row, bytes[block], margins)) return false;
+  // Rounded rows, RowsPerLine of them interleaved in each line. Padding spreads the lines over L1's sets.
+  template <class Pieces, int RowsPerLine>
+  struct Band {
+    static constexpr int lines = Pieces::rows / RowsPerLine, pitch = RowsPerLine * N + line_bytes;
+    alignas(line_bytes) Byte bytes[blocks][lines][pitch];
+
+    // Forms the rows from `top` on of every plane.
+    void spread(int top, Pair Rule::* operand) const {
+      for (int left = 0; left < side; left += Pieces::columns) {
+        alignas(line_bytes) Byte pieces[4][4][Pieces::rows * Pieces::columns];  // by outer and inner quadrant
+        for (int outer = 0; outer < 4; ++outer) {
+          for (int inner = 0; inner < 4; ++inner) {
+            const int down = 2 * row_of(outer) + row_of(inner);
+            const int across = 2 * column_of(outer) + column_of(inner);
+            Pieces::arrange(bytes[down][0] + (across * side + left) * RowsPerLine, pitch,
+                            pieces[outer][inner]);
+          }
+        }
+        form_planes<Pieces>(pieces, top, left, operand);
       }
-      spread<side>(bytes[0], Planes::a, row, &Rule::a);
+    }
+  };
+
+  static bool expand_a(const float* a, Margins<N>& margins) {
+    static Band<typename Planes::template PiecesOfA<side>, 1> band;
+    for (int top = 0; top < side; top += band.lines) {
+      for (int block = 0; block < blocks; ++block) {
+        for (int row = 0; row < band.lines; ++row) {
+          if (!quantise_a_row(a, block * side + top + row, band.bytes[block][row], margins)) return false;
+        }
+      }
+      band.spread(top, &Rule::a);
     }
     return true;
   }
 
-  // Rounds row i, and notes its offset and its checksum.
+  // Rounds row i, and notes its offset and its checksums.
   static bool quantise_a_row(const float* a, int i, Byte* to, Margins<N>& margins) {
     RangeCheck range;
-    Words sum = {}, checksum = {};
+    Words sum = {};
+    Checksums checksums;
     __m256 squares[4] = {};
     for (int k = 0; k < N; k += 4 * lanes) {
       avx2::prefetch<4 * vector_bytes>(a + i * N + k + knob::read_ahead);
@@ -59,7 +86,7 @@ class Expansion {
         q[v] = quantise(x);
         sum += Words(q[v]);
         squares[v] = _mm256_fmadd_ps(x, x, squares[v]);
-        weigh(checksum, q[v], margins.weighted_b + k + lanes * v);
+        checksums.add(q[v], margins.weighted_b, k + lanes * v);
       }
       const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
       const __m256i bytes = _mm256_permutevar8x32_epi32(narrow(q), in_order);
@@ -67,7 +94,7 @@ class Expansion {
       store(to + k, bytes);
     }
     const int total = sum_of_lanes(sum);
-    margins.checksums[i] = sum_of_lanes(checksum);
+    for (int check = 0; check < checks; ++check) margins.excess[check][i] = -checksums.total(check);
     margins.row_offsets[i] = offset(N, total);
     return range.passed() &&
            moments_look_uniform(N, total, sum_of_lanes(squares[0] + squares[1] + squares[2] + squares[3]));
@@ -80,14 +107,16 @@ class Expansion {
   };
 
   static bool expand_b(const float* b, Margins<N>& margins) {
-    alignas(64) Byte bytes[blocks][terms_per_step * N];
+    static Band<typename Planes::template PiecesOfB<side>, terms_per_step> band;
     Columns columns = {};
-    for (int step = 0; step < side / terms_per_step; ++step) {
+    for (int top = 0; top < side; top += terms_per_step * band.lines) {
       for (int block = 0; block < blocks; ++block) {
-        const int first_row = block * side + terms_per_step * step;
-        if (!quantise_b_rows(b, first_row, bytes[block], columns, margins)) return false;
+        for (int step = 0; step < band.lines; ++step) {
+          const int first_row = block * side + top + terms_per_step * step;
+          if (!quantise_b_rows(b, first_row, band.bytes[block][step], columns, margins)) return false;
+        }
       }
-      spread<terms_per_step * side>(bytes[0], Planes::b, step, &Rule::b);
+      band.spread(top, &Rule::b);
     }
     for (int j = 0; j < N; ++j) {
       const int total = columns.sums[j / lanes][j % lanes];
@@ -102,7 +131,7 @@ class Expansion {
     const __m256i transpose =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
     RangeCheck range;
-    Words weighted[terms_per_step] = {};
+    Checksums weighted[terms_per_step];
     for (int j = 0; j < N; j += lanes) {
       Words sum = columns.sums[j / lanes];
       __m256 squares = columns.squares[j / lanes];
@@ -114,7 +143,7 @@ class Expansion {
         q[r] = quantise(x);
         sum += Words(q[r]);
         squares = _mm256_fmadd_ps(x, x, squares);
-        weigh(weighted[r], q[r], margins.weights + j);
+        weighted[r].add_shorts(q[r], margins.weights, j);
       }
       columns.sums[j / lanes] = sum;
       if constexpr (knob::guard) columns.squares[j / lanes] = squares;
@@ -122,40 +151,40 @@ class Expansion {
       range.see(bytes);
       store(to + terms_per_step * j, bytes);
     }
-    UNROLLED for (int r = 0; r < terms_per_step; ++r) margins.weighted_b[k + r] = sum_of_lanes(weighted[r]);
+    UNROLLED for (int r = 0; r < terms_per_step; ++r) {
+      UNROLLED for (int check = 0; check < checks; ++check) margins.weighted_b[check][k + r] =
+          weighted[r].total(check);
+    }
     return range.passed();
   }
 
-  // `rows` holds the same row, Width bytes long, of each block. Forms that row of every plane.
-  template <int Width>
-  static void spread(const Byte* rows, Byte* (*plane)(int), int row, Pair Rule::* operand) {
-    const auto block = [=](int outer, int inner) {
-      const int down = 2 * row_of(outer) + row_of(inner), across = 2 * column_of(outer) + column_of(inner);
-      return rows + (down * blocks + across) * Width;
-    };
-    alignas(64) Byte quadrants[4][Width];
+  // From the same piece of each block to that piece of every plane.
+  template <class Pieces, int Bytes>
+  static void form_planes(const Byte (&pieces)[4][4][Bytes], int top, int left, Pair Rule::* operand) {
+    alignas(line_bytes) Byte quadrants[4][Bytes];
     int p = 0;
     for (const Rule& outer_rule : rules) {
       const Pair outer = outer_rule.*operand;
       for (int q = 0; q < 4; ++q) {
-        add<Width, store>(quadrants[q], block(outer.first, q), block(outer.second, q), outer.sign);
+        add<Bytes, store>(quadrants[q], pieces[outer.first][q], pieces[outer.second][q], outer.sign, 0);
       }
       for (const Rule& inner_rule : rules) {
         const Pair inner = inner_rule.*operand;
-        add<Width, stream>(plane(p++) + row * Width, quadrants[inner.first], quadrants[inner.second],
-                           inner.sign);
+        add<Bytes, stream>(static_cast<Byte*>(Pieces::place(p, top, left)), quadrants[inner.first],
+                           quadrants[inner.second], inner.sign, Pieces::bias(p));
+        ++p;
       }
     }
   }
 
-  // to = first + sign · second
-  template <int Width, void (*Store)(void*, __m256i)>
-  static INLINE void add(Byte* to, const Byte* first, const Byte* second, int sign) {
-    const __m256i signs = _mm256_set1_epi8(sign);
+  // to = first + sign · second + bias
+  template <int Bytes, void (*Store)(void*, __m256i)>
+  static INLINE void add(Byte* to, const Byte* first, const Byte* second, int sign, int bias) {
+    const __m256i signs = _mm256_set1_epi8(sign), biases = _mm256_set1_epi8(bias);
     constexpr int pass_bytes = 4 * vector_bytes;
-    for (int i = 0; i < Width; i += pass_bytes) {
+    for (int i = 0; i < Bytes; i += pass_bytes) {
       UNROLLED for (int v = 0; v < pass_bytes; v += vector_bytes) {
-        Store(to + i + v, signed_sum(first + i + v, second + i + v, signs));
+        Store(to + i + v, _mm256_add_epi8(signed_sum(first + i + v, second + i + v, signs), biases));
       }
     }
   }

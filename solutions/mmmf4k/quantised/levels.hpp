@@ -6,7 +6,7 @@
 namespace knob {
 constexpr int levels = 32;  // values that an input is rounded to
 }
-static_assert(knob::levels >= 2 && knob::levels <= 32, "a sum of eight values must fit a byte");
+static_assert(knob::levels >= 2, "rounding needs two levels");
 
 namespace quantised {
 
@@ -34,8 +34,10 @@ INLINE __m256i narrow(const __m256i (&q)[4]) {
 // of A and the column of B. This is that offset, for n values of q that add up to `sum`.
 inline float offset(int n, int sum) { return centre * (sum + centre * n / 2); }
 
-INLINE __m256 dequantise(__m256i product, float row_offset, const float* column_offsets) {
-  return (_mm256_cvtepi32_ps(product) + row_offset + _mm256_load_ps(column_offsets)) * (1 / (scale * scale));
+// From the integer product to C, for one float or for a vector of them.
+template <class Floats>
+INLINE Floats dequantise(Floats product, float row_offset, Floats column_offset) {
+  return (product + row_offset + column_offset) * (1 / (scale * scale));
 }
 
 }  // namespace quantised

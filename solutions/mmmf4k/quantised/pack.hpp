@@ -16,6 +16,7 @@ constexpr int full_bias(int leaf) { return -lowest * terms_of(leaf, &Rule::a); }
 
 template <int Size>
 struct Operands {
+  static_assert(Size > 0 && knob::levels <= 32, "a sum of eight values must fit a byte");
   alignas(4096) Byte a[Size * Size];  // row-major, biased
   Byte b[Size * Size];                // strip after strip, as drawn in tile.hpp
 };

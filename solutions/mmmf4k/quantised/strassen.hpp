@@ -41,6 +41,14 @@ constexpr int plane_terms(int plane, Pair Rule::* operand) {
   return rule_terms(plane / rule_count, operand) * rule_terms(plane % rule_count, operand);
 }
 
+// How many of an entry's terms have a minus sign.
+constexpr int subtracted_terms(int plane, Pair Rule::* operand) {
+  const int outer = plane / rule_count, inner = plane % rule_count;
+  const int outer_minus = (rules[outer].*operand).sign < 0, inner_minus = (rules[inner].*operand).sign < 0;
+  return outer_minus * (rule_terms(inner, operand) - inner_minus) +
+         inner_minus * (rule_terms(outer, operand) - outer_minus);
+}
+
 // Two levels turn the product into 49 products of planes of size N / 4. Plane 7 · outer + inner comes from
 // rule `inner` applied to the operands of rule `outer`. A plane of A is row-major. A row of a plane of B is a
 // step: four rows of the matrix, interleaved byte by byte as the multiplier reads them.
@@ -53,6 +61,8 @@ constexpr int plane_terms(int plane, Pair Rule::* operand) {
 //     product(p)    0 1 2 3 8 9 10 11 | 4 5 6 7 12 13 14 15
 //
 // Product p overwrites the operands of product p - 1, which are finished with and still in the cache.
+//
+// The first and the last pass know planes only by their Pieces. aggregated/planes.hpp has another set.
 template <class SumType>
 class PlanesInOrder {
  public:
@@ -62,6 +72,40 @@ class PlanesInOrder {
   static Byte* a(int p) { return slots[p + 1]; }
   static Byte* b(int p) { return a(p) + largest_side * largest_side; }
   static Sum* product(int p) { return reinterpret_cast<Sum*>(slots[p]); }
+
+  // The first pass writes a plane in pieces of rows × columns entries, and adds a bias to each entry.
+  template <int Side, int Rows, Byte* (*Plane)(int)>
+  struct Pieces {
+    static constexpr int rows = Rows, columns = std::min(Side, largest_side / Rows);
+    static constexpr int bias(int /*p*/) { return 0; }
+
+    // Puts a piece's bytes in the plane's order. Its rows, or for B its steps, lie `pitch` apart.
+    static INLINE void arrange(const Byte* corner, int /*pitch*/, Byte* piece) {
+      UNROLLED for (int i = 0; i < rows * columns; i += vector_bytes) store(piece + i, load(corner + i));
+    }
+    static void* place(int p, int row, int column) { return Plane(p) + row * Side + column * rows; }
+  };
+  template <int Side>
+  using PiecesOfA = Pieces<Side, 1, a>;
+  template <int Side>
+  using PiecesOfB = Pieces<Side, terms_per_step, b>;
+
+  // The last pass reads a product in pieces too. A piece is one or more runs of sums, run_pitch apart.
+  template <int Side>
+  struct PiecesOfC {
+    static constexpr int rows = 1, columns = Side;
+    static constexpr int run_sums = Side, run_pitch = product_pitch;
+
+    static const Sum* place(int p, int row, int column) { return product(p) + row * product_pitch + column; }
+
+    // Eight columns of a row of a piece, in order and in 32 bits.
+    static INLINE __m256i widen(const Sum* piece, int /*row*/, int column) {
+      if constexpr (sizeof(Sum) == 4) return load(piece + column);
+      const __m256i x = load(piece + (column & -16));
+      return _mm256_srai_epi32(column % 16 == 0 ? _mm256_unpacklo_epi16(x, x) : _mm256_unpackhi_epi16(x, x),
+                               16);
+    }
+  };
 
  private:
   static constexpr int slot_bytes = largest_side * product_pitch * sizeof(Sum) + plane_stagger;

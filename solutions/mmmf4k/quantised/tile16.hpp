@@ -36,6 +36,24 @@ struct Tile16 {
 
     // Registers: the sums from ymm0 up, row by row; then the vectors of B that are held; a factor of A in
     // ymm14; a product in ymm15. Even vectors of B get a register first, so that memory operands alternate.
+    //
+    // For the default tile, 3 × 32 with two memory operands, the macros write out each step s as:
+    //
+    //     vpbroadcastd  4s(a), ymm14                 row 0: its four terms in every lane
+    //     vmovdqa       128s(b), ymm12               vector 0 of B is held, and row 0 loads it
+    //     vpmaddubsw    ymm12, ymm14, ymm15
+    //     vpaddw        ymm15, ymm0, ymm0
+    //     vpmaddubsw    128s+32(b), ymm14, ymm15     vector 1 would get ymm14, so it stays in memory
+    //     vpaddw        ymm15, ymm1, ymm1
+    //     vmovdqa       128s+64(b), ymm13            vector 2 is held
+    //     vpmaddubsw    ymm13, ymm14, ymm15
+    //     vpaddw        ymm15, ymm2, ymm2
+    //     vpmaddubsw    128s+96(b), ymm14, ymm15     vector 3 stays in memory
+    //     vpaddw        ymm15, ymm3, ymm3
+    //     vpbroadcastd  Depth+4s(a), ymm14           row 1: the same without vmovdqa, into ymm4 to ymm7
+    //     ...                                        row 2: into ymm8 to ymm11
+    //
+    // A pass of the loop is its share of the prefetches, then `unroll` steps, and then moves a and b on.
     asm volatile(R"(
       .altmacro
       .Lsums = %c[rows] * %c[vectors]

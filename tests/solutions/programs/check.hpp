@@ -1,4 +1,4 @@
-// What the programs in this folder share. Each checks headers of solutions/common/, and prints "ok" or a
+// What the programs in this folder share. Each checks headers of solutions/, and prints "ok" or a
 // fault.
 #pragma once
 

@@ -9,166 +9,122 @@
 // The middle terms are the wide corrections: their sums outgrow a byte, and are multiplied digit by digit.
 // The last terms are the shared corrections, which are the same for every i.
 //
-// Left operands must be unsigned, so A and X are packed with a bias each. Where one of them stands alone in a
-// factor it gets the other's too, β in all. Then C comes out right, and Z short by β · Σk B[j,k], which the
+// Right operands must be unsigned, so B and Y come with a bias each. Where one of them stands alone in a
+// factor it gets the other's too, β in all. Then Z comes out right, and C short by Σj X[j,k] · β, which the
 // shared correction makes good.
 //
-// The loops run over i, j and k, in that order. A slab is the work for one i. Z[j,i] and A[i,j] stay in L1,
-// the slab's 96 KB of C and Y stay in L2, and X and B stream from L3.
+// The loops run over i, j and k, in that order. A slab is the work for one i.
 #pragma once
 
 #include "mmmf4k/quantised/aggregated/pipeline.hpp"
+#include "mmmf4k/quantised/aggregated/planes.hpp"
 
 namespace quantised::aggregated {
 
-// Needs static storage: it is large, and must start as zeros.
+// Too large for a stack.
 template <int Side>
 class PairProduct {
  public:
-  // Multiplies the planes at positions 2 · pair and 2 · pair + 1 of the order. Destroys X and B.
+  // Multiplies the planes at positions 2 · pair and 2 · pair + 1 of the order.
   void run(int pair) {
     const int first = order.planes[2 * pair], second = order.planes[2 * pair + 1];
-    a_ = PairedPlanes::a(first), b_ = PairedPlanes::b(first), c_ = PairedPlanes::product(first);
-    x_ = PairedPlanes::a(second), y_ = PairedPlanes::b(second), z_ = PairedPlanes::product(second);
-    a_bias_ = -lowest * plane_terms(first, &Rule::a);
-    x_bias_ = -lowest * plane_terms(second, &Rule::a);
-    std::memset(&only_a_bias_, a_bias_, sizeof(Left));
-    std::memset(&only_x_bias_, x_bias_, sizeof(Left));
+    a_ = PairedPlanes::a(first), b_ = PairedPlanes::b(first), c_ = PairedPlanes::c(first);
+    x_ = PairedPlanes::a(second), y_ = PairedPlanes::b(second), z_ = PairedPlanes::c(second);
+    std::memset(&b_bias_, PairedPlanes::bias(first), sizeof(Right));
+    std::memset(&y_bias_, PairedPlanes::bias(second), sizeof(Right));
 
     find_shared_corrections();
     for (int i = 0; i < m; ++i) {
-      a_sum_.assign(slabs_[i % 2].a, m);
-      y_sum_.assign(slabs_[i % 2].y, m);
+      a_sum_.assign(a(i, 0), m);
+      y_sum_.assign(y(0, i), m);
       start_row_of_c(i);
-      for (int j = 0; j < m; ++j) {
-        if (i + 1 < m) pack_for_slab(i + 1, j);
-        aggregate(i, j);
-      }
+      for (int j = 0; j < m; ++j) aggregate(i, j);
     }
     pipeline_.finish();
   }
 
  private:
   static constexpr int m = Side / block_side;
-  static constexpr int band_bytes = block_side * Side;  // a row of blocks in a plane of operands
+  static constexpr const Left* zero = &Pipeline::zero_left;
 
-  static const Byte* left_block(const Byte* plane, int row, int column) {
-    return plane + row * band_bytes + column * block_side;
-  }
-  static const Byte* right_block(const Byte* plane, int row, int column) {
-    return plane + row * band_bytes + column * block_side * terms_per_step;
-  }
-  static Sum* product_block(Sum* plane, int row, int column) {
-    return plane + (row * pitch + column) * block_side;
-  }
+  const Left* a(int i, int j) const { return a_ + i * m + j; }
+  const Left* x(int j, int k) const { return x_ + j * m + k; }
+  const Right* b(int j, int k) const { return b_ + j * m + k; }
+  const Right* y(int k, int i) const { return y_ + i * m + k; }
+  Product* c(int i, int k) const { return c_ + i * m + k; }
+  Product* z(int j, int i) const { return z_ + j * m + i; }
 
-  // X and B are packed in place: each band overwrites the one before it, which is still in the cache.
-  Left* packed_x(int j) const { return reinterpret_cast<Left*>(x_ + (j - 1) * band_bytes); }
-  Right* packed_b(int j) const { return reinterpret_cast<Right*>(b_ + (j - 1) * band_bytes); }
-
-  Sum* shared_for_c(int k) { return product_block(shared_, 0, k); }
-  Sum* shared_for_z(int j) { return product_block(shared_, 1, j); }
-
-  // Leaves them negated, ready to start the results. Packs X, B and the first slab on the way.
+  // Leaves them negated, ready to start the results.
   void find_shared_corrections() {
-    constexpr int two_bands = 2 * m;  // from a packed block to the band that is packed next
-    std::memset(shared_, 0, sizeof shared_);
+    std::memset(shared_for_c_, 0, sizeof shared_for_c_);
+    std::memset(shared_for_z_, 0, sizeof shared_for_z_);
     for (int j = 0; j < m; ++j) {
-      Left* x = packed_x(j);
-      Right* b = packed_b(j);
       for (int k = 0; k < m; ++k) {
         prefetch_for_slab(0, j, k);
-        pack<Side>(left_block(x_, j, k), x_bias_, x[k]);
-        pack<Side>(right_block(b_, j, k), b[k]);
-        pipeline_.push<Update::add_to_both, two_bands>({&only_a_bias_, x + k, b + k, &zero_},
-                                                       {shared_for_c(k), shared_for_z(j)});
+        pipeline_.push<Update::add_to_both>({zero, x(j, k), b(j, k), &y_bias_},
+                                            {shared_for_c_ + k, shared_for_z_ + j});
       }
-      pack_for_slab(0, j);
-
-      WideSum<Right>& b_sum = b_sums_[j];
-      b_sum.assign(b, m);
-      const Targets z = {shared_for_z(j), shared_for_z(j)};
-      pipeline_.push<Update::subtract_low>({&only_a_bias_, &only_x_bias_, &b_sum.low, &zero_}, z);
-      pipeline_.push<Update::subtract_high>({&only_a_bias_, &only_x_bias_, &b_sum.high, &zero_}, z);
+      b_sums_[j].assign(b(j, 0), m);
+    }
+    for (int k = 0; k < m; ++k) {
+      WideSum<Left>& x_sum = x_sums_[k];
+      x_sum.assign(x(0, k), m, m);
+      const Targets shared = {shared_for_c_ + k, shared_for_c_ + k};
+      pipeline_.push<Update::subtract_low>({zero, &x_sum.low, &b_bias_, &y_bias_}, shared);
+      pipeline_.push<Update::subtract_high>({zero, &x_sum.high, &b_bias_, &y_bias_}, shared);
     }
     pipeline_.finish();
-
-    for (int k = 0; k < m; ++k) x_sums_[k].assign(packed_x(0) + k, m, m);
-    for (Sum* at = shared_; at != std::end(shared_); at += sum_lanes) store(at, __m256i(-Shorts(load(at))));
+    for (int n = 0; n < m; ++n) negate(shared_for_c_[n]), negate(shared_for_z_[n]);
   }
 
-  // Packs A[i,n] and Y[n,i].
-  void pack_for_slab(int i, int n) {
-    Slab& slab = slabs_[i % 2];
-    pack<Side>(left_block(a_, i, n), a_bias_, slab.a[n]);
-    pack<Side>(right_block(y_, n, i), slab.y[n]);
+  static void negate(Product& block) {
+    for (auto& strip : block.vectors) {
+      for (__m256i& sums : strip) sums = __m256i(-Shorts(sums));
+    }
   }
 
   // Sets every C[i,k] to its corrections.
   void start_row_of_c(int i) {
-    const Right* y = slabs_[i % 2].y;
     for (int k = 0; k < m; ++k) {
-      const WideSum<Left>* x_sum = x_sums_ + k;
-      const Targets c = {product_block(c_, i, k), shared_for_c(k)};
-      pipeline_.push<Update::subtract_low>({&a_sum_.low, &x_sum->low, &zero_, y + k}, c);
-      pipeline_.push<Update::subtract_high>({&a_sum_.high, &x_sum->high, &zero_, y + k}, c);
+      const Targets targets = {c(i, k), shared_for_c_ + k};
+      pipeline_.push<Update::subtract_low>({&a_sum_.low, &x_sums_[k].low, &b_bias_, y(k, i)}, targets);
+      pipeline_.push<Update::subtract_high>({&a_sum_.high, &x_sums_[k].high, &b_bias_, y(k, i)}, targets);
     }
   }
 
   // Sets Z[j,i] to its corrections. Then adds P[i,j,k] to it and to C[i,k], for every k.
   __attribute__((noinline)) void aggregate(int i, int j) {
-    const Left *a = slabs_[i % 2].a + j, *x = packed_x(j);
-    const Right *y = slabs_[i % 2].y, *b = packed_b(j);
-    const WideSum<Right>* b_sum = b_sums_ + j;
-    Sum *c = product_block(c_, i, 0), *z = product_block(z_, j, i);
-
-    pipeline_.push<Update::subtract_low>({a, &only_x_bias_, &b_sum->low, &y_sum_.low}, {z, shared_for_z(j)});
-    pipeline_.push<Update::subtract_high>({a, &only_x_bias_, &b_sum->high, &y_sum_.high}, {z, z});
+    const Targets targets = {z(j, i), shared_for_z_ + j};
+    pipeline_.push<Update::subtract_low>({a(i, j), zero, &b_sums_[j].low, &y_sum_.low}, targets);
+    pipeline_.push<Update::subtract_high>({a(i, j), zero, &b_sums_[j].high, &y_sum_.high}, targets);
+    const Product* next_z = j + 1 < m ? z(j + 1, i) : z(0, i + 1);
     for (int k = 0; k < m; ++k) {
-      prefetch_for_slab(i + 1, j + 1, k);
-      prefetch_product_block(product_block(z, 1, 0), k);
-      pipeline_.push<Update::add_to_both>({a, x + k, b + k, y + k}, {c + k * block_side, z});
+      prefetch_for_slab(i + 1, j, k);
+      prefetch_share<m>(next_z, k);
+      pipeline_.push<Update::add_to_both>({a(i, j), x(j, k), b(j, k), y(k, i)}, {c(i, k), z(j, i)});
     }
   }
 
-  // What must come from memory is asked for a few lines at a time, since a burst would stall the core. These
-  // functions prefetch one of m shares. Here it is of A[i,n], Y[n,i] and C[i,n].
+  // One of m shares of A[i,n], Y[n,i] and C[i,n].
   INLINE void prefetch_for_slab(int i, int n, int share) const {
-    prefetch_rows<block_side, block_side, Side>(left_block(a_, i, n), share);
-    prefetch_rows<steps, block_side * terms_per_step, Side * terms_per_step>(right_block(y_, n, i), share);
-    prefetch_product_block(product_block(c_, i, n), share);
-  }
-
-  static INLINE void prefetch_product_block(const Sum* corner, int share) {
-    prefetch_rows<block_side, block_side * sizeof(Sum), pitch * sizeof(Sum)>(corner, share);
-  }
-
-  template <int Rows, int RowBytes, int PitchBytes>
-  static INLINE void prefetch_rows(const void* corner, int share) {
-    constexpr int rows_per_share = (Rows + m - 1) / m;
-    for (int n = 0; n < rows_per_share; ++n) {
-      const long row = share * rows_per_share + n;
-      if (row < Rows) avx2::prefetch<RowBytes>(static_cast<const Byte*>(corner) + row * PitchBytes);
-    }
+    if (i == m) return;
+    prefetch_share<m>(a(i, n), share);
+    prefetch_share<m>(y(n, i), share);
+    prefetch_share<m>(c(i, n), share);
   }
 
   Pipeline pipeline_;
-  Byte *a_, *b_, *x_, *y_;
-  Sum *c_, *z_;
-  int a_bias_, x_bias_;
-  Left only_a_bias_, only_x_bias_;
-  Right zero_;
+  const Left *a_, *x_;
+  const Right *b_, *y_;
+  Product *c_, *z_;
+  Right b_bias_, y_bias_;
 
   // For the whole pair.
-  WideSum<Left> x_sums_[m];                                 // by k
-  WideSum<Right> b_sums_[m];                                // by j
-  alignas(line_bytes) Sum shared_[2 * block_side * pitch];  // two rows of blocks
+  WideSum<Left> x_sums_[m];   // by k
+  WideSum<Right> b_sums_[m];  // by j
+  Product shared_for_c_[m], shared_for_z_[m];
 
-  // For this slab, and for the next.
-  struct Slab {
-    Left a[m];
-    Right y[m];
-  } slabs_[2];
+  // For this slab.
   WideSum<Left> a_sum_;
   WideSum<Right> y_sum_;
 };

@@ -1,31 +1,21 @@
-// The micro-kernel of aggregation: (a + x) · (b + y) for one block. Each product forms the two sums of the
-// next one as it goes, so that their loads hide behind its arithmetic.
+// The micro-kernel of aggregation: (a + x) · (b + y) for one block, into two targets.
+//
+// A group of b + y is summed straight into eight registers, and every row of a + x goes past it. Each vector
+// of a + x is stored twice in one cache line, so a load at byte 4t of the line is that vector turned by t
+// steps. That load is the multiplier's memory operand, and no instruction is spent on a broadcast.
+//
+// Each product forms a + x for the next one as it goes. A load that spans two stores cannot be forwarded from
+// them, so they must be done well before.
 #pragma once
 
-#include "mmmf4k/quantised/aggregated/planes.hpp"
 #include "mmmf4k/quantised/aggregated/wide_sum.hpp"
 
-namespace knob {
-constexpr int pair_rows = 1;    // height of aggregation's register tile, which is 32 columns wide
-constexpr int pair_delay = 4;   // multiplications between a product and its addition to a sum
-constexpr int pair_held = 5;    // vectors of the right factor that stay in registers for a whole strip
-constexpr int pair_unroll = 2;  // rows per loop pass; the three loops share Skylake's decoded cache
-static_assert(pair_rows == 1 || pair_rows == 2, "a tile is one or two rows high");
-static_assert(pair_delay >= 0 && pair_delay % 2 == 0, "products go in twos");
-// Each row has four sums and a factor. Two products are under way besides those that wait.
-static_assert(pair_held >= 0 && pair_held + pair_delay + 5 * pair_rows + 2 <= 16,
-              "the tile must fit the registers");
-static_assert(pair_unroll >= 2 && pair_unroll * pair_block <= 256 && 32 % pair_unroll == 0,
-              "a pass is pairs of rows, divides a block, and has 256 multiplications at most");
-}  // namespace knob
-
 namespace quantised::aggregated {
-
-constexpr int pitch = PairedPlanes::product_pitch;
 
 // What becomes of a block's product p.
 enum class Update {
   add_to_both,   // first += p, and second += p
+  add,           // first = second + p
   subtract_low,  // first = second - p
   subtract_high  // first -= p · 2^digit_bits
 };
@@ -36,15 +26,24 @@ struct Summands {
 };
 
 struct Targets {
-  Sum *first, *second;  // corners of blocks whose rows lie `pitch` apart
+  Product *first, *second;
 };
 
-struct Factors {
-  Left left;
-  Right right;
+// A vector of a left factor.
+struct alignas(line_bytes) Doubled {
+  __m256i copies[2];
 };
 
-// In assembly, because gcc would reorder the additions until the sums spill.
+// The arithmetic is assembly, which gcc leaves in its order. It would otherwise move the additions until the
+// sums spill, and split each unaligned load in two.
+INLINE __m256i multiply_turned(const Doubled& left, int turn, __m256i right) {
+  const auto* turned =
+      reinterpret_cast<const __m256i_u*>(reinterpret_cast<const Byte*>(&left) + turn * terms_per_step);
+  __m256i product;
+  asm volatile("vpmaddubsw %2, %1, %0" : "=x"(product) : "x"(right), "m"(*turned));
+  return product;
+}
+
 INLINE void accumulate(__m256i& sum, __m256i term) {
   asm volatile("vpaddw %2, %1, %0" : "=x"(sum) : "x"(sum), "x"(term));
 }
@@ -57,179 +56,136 @@ INLINE void advance(T*& pointer, int count) {
   asm volatile("" : "+r"(pointer));
 }
 
-INLINE const __m256i* moved(const __m256i* vectors, long bytes) {
-  return reinterpret_cast<const __m256i*>(reinterpret_cast<const Byte*>(vectors) + bytes);
-}
-
-// Keeps the load from becoming the memory operand of another instruction.
-INLINE __m256i plain_load(__m256i v) {
-  asm("" : "+x"(v));
-  return v;
-}
-
-// A strip of the right operand, part of it in registers. Those vectors are spaced evenly among the others,
-// which keeps the load ports evenly busy.
-class Strip {
- public:
-  INLINE explicit Strip(const __m256i* vectors) : vectors_(vectors) {
-    UNROLLED for (int v = 0; v < strip_vectors; ++v) {
-      if (is_held(v)) held_[held_before(v)] = vectors[v];
-    }
-  }
-  INLINE __m256i operator[](int v) const { return is_held(v) ? held_[held_before(v)] : vectors_[v]; }
-
- private:
-  static constexpr int held_before(int v) { return v * knob::pair_held / strip_vectors; }
-  static constexpr bool is_held(int v) { return held_before(v + 1) > held_before(v); }
-
-  const __m256i* vectors_;
-  __m256i held_[std::max(knob::pair_held, 1)];
-};
-
 template <Update How>
-INLINE void update(Sum* first, Sum* second, __m256i product) {
+INLINE void update(__m256i& first, __m256i& second, __m256i product) {
   if constexpr (How == Update::add_to_both) {
-    store(first, _mm256_add_epi16(product, load(first)));
-    store(second, _mm256_add_epi16(product, load(second)));
+    const __m256i new_first = _mm256_add_epi16(product, first);
+    const __m256i new_second = _mm256_add_epi16(product, second);
+    first = new_first, second = new_second;  // after both loads, which a store 4 KB away would hold up
+  } else if constexpr (How == Update::add) {
+    first = _mm256_add_epi16(product, second);
   } else if constexpr (How == Update::subtract_low) {
-    store(first, _mm256_sub_epi16(load(second), product));
+    first = _mm256_sub_epi16(second, product);
+    avx2::prefetch<1>(&second + strips * strip_vectors);  // the next correction starts from there
   } else {
-    store(first, _mm256_sub_epi16(load(first), _mm256_slli_epi16(product, digit_bits)));
+    first = _mm256_sub_epi16(first, _mm256_slli_epi16(product, digit_bits));
   }
 }
 
-// One pass of the loop: `unroll` rows of a strip. Its multiplications are numbered by tile, step, vector of
-// the step and row of the tile, in that order.
+// The loop down a group. A pass is one strip: four row pairs of 16 multiplications each, which come in twos,
+// straight and crossed. With a delay of two it is:
 //
-// An addition is written `delay` multiplications after its product. Were it next to it, it would sit in the
-// core's scheduler through the latencies of a load and a multiplication, and a full scheduler idles the
-// ports.
+//     Multiplies   Adds     And then
+//     0, 1
+//     2, 3         0, 1
+//     ...
+//     10, 11       8, 9     forms a vector of a + x     forms_at
+//     16, 17       14, 15   updates rows 0 and 1
+//     26, 27       24, 25   prefetches a line of x      prefetches_at
+//     32, 33       30, 31   updates rows 2 and 3
+//     42, 43       40, 41   forms a vector of a + x     forms_at + per_formed
+//     48, 49       46, 47   updates rows 4 and 5
+//     58, 59       56, 57   prefetches a line of b      prefetches_at + per_formed
+//                  62, 63   updates rows 6 and 7
+//
+// An addition comes late because, next to its product, it would sit in the core's scheduler through the
+// latencies of a load and a multiplication, and a full scheduler idles the ports. Forming and prefetching
+// come halfway between two updates, which spreads the stores and the misses evenly.
 template <Update How>
-class Pass {
- public:
-  static constexpr int unroll = knob::pair_unroll;
+struct Loop {
+  static constexpr int per_row_pair = 2 * steps;  // multiplications
+  static constexpr int per_pass = strip_rows * steps;
+  static constexpr int per_formed = groups * steps;  // a block's multiplications, over its vectors
+  static constexpr int forms_at = per_row_pair / 2, prefetches_at = forms_at + per_row_pair;
 
-  // Calls `meanwhile(row, 0)` and `meanwhile(row, 1)` for each row, spaced evenly.
-  template <class Meanwhile>
-  INLINE void run(const __m256i* left, const Strip& right, const Targets& targets, Meanwhile meanwhile) {
-    constexpr int count = unroll * strip_vectors, delay = knob::pair_delay, half_row = strip_vectors / 2;
-    __m256i products[count];
-    _Pragma("GCC unroll 256") for (int n = 0; n < count + delay; n += 2) {
-      if (n < count) products[n] = multiply(n, left, right), products[n + 1] = multiply(n + 1, left, right);
-      if (n >= delay) add(n - delay, products[n - delay]), add(n + 1 - delay, products[n + 1 - delay]);
-      const int added = n + 2 - delay;
-      if (added > 0 && added % per_tile == 0) finish_tile(added / per_tile - 1, targets);
-      if (n < count && n % half_row == half_row - 6) meanwhile(n / strip_vectors, n / half_row % 2);
-    }
-  }
+  const Doubled* left;
+  __m256i *first, *second;
+  Doubled* formed;
+  const __m256i *a, *x;  // of the next product
+  const __m256i* b;      // only prefetched from
 
- private:
-  static constexpr int rows = knob::pair_rows, per_step = rows * step_vectors, per_tile = steps * per_step;
-
-  struct Place {
-    int tile, step, vector, row;
-    INLINE explicit Place(int n)
-        : tile(n / per_tile), step(n / per_step % steps), vector(n / rows % step_vectors), row(n % rows) {}
-  };
-
-  INLINE __m256i multiply(int n, const __m256i* left, const Strip& right) {
-    const Place at(n);
-    if (at.vector == 0) {
-      const auto* terms = reinterpret_cast<const float*>(left + (at.tile * rows + at.row) * row_vectors);
-      factors_[at.row] = __m256i(_mm256_broadcast_ss(terms + at.step));
-    }
-    if (at.row == 0) columns_ = right[at.step * step_vectors + at.vector];
-    const __m256i product = _mm256_maddubs_epi16(factors_[at.row], columns_);
-    asm volatile("" : : "x"(product));  // or gcc would move the multiplication to its addition
-    return product;
-  }
-
-  INLINE void add(int n, __m256i product) {
-    const Place at(n);
-    if (at.step == 0) sums_[at.row][at.vector] = product;
-    if (at.step != 0) accumulate(sums_[at.row][at.vector], product);
-  }
-
-  INLINE void finish_tile(int tile, const Targets& targets) {
-    UNROLLED for (int row = 0; row < rows; ++row) {
-      UNROLLED for (int half = 0; half < 2; ++half) {
-        const int at = (tile * rows + row) * pitch + half * sum_lanes;
-        update<How>(targets.first + at, targets.second + at,
-                    join(sums_[row][2 * half], sums_[row][2 * half + 1]));
+  INLINE void pass(const __m256i (&right)[steps]) {
+    __m256i products[per_pass], sums[2];
+    _Pragma("GCC unroll 64") for (int n = 0; n < per_pass + knob::pair_delay; n += 2) {
+      if (n < per_pass) {
+        const int row = 2 * (n / per_row_pair), turn = n / 2 % steps;
+        products[n] = multiply_turned(left[row], turn, right[turn]);
+        products[n + 1] = multiply_turned(left[row + 1], turn, right[turn]);
       }
-      if constexpr (How == Update::subtract_low) {
-        const int at = (tile * rows + row) * pitch;
-        __builtin_prefetch(targets.first + at);  // a store would fetch its line only once it is the oldest
-        avx2::prefetch<1>(targets.second + at + block_side);  // the next correction starts from there
-      }
+      if (const int due = n - knob::pair_delay; due >= 0) take(due, products + due, sums);
     }
+    constexpr int vectors = per_pass / per_formed;
+    advance(left, strip_rows);
+    advance(first, strip_vectors), advance(second, strip_vectors);
+    advance(formed, vectors), advance(a, vectors), advance(x, vectors), advance(b, vectors);
   }
 
-  __m256i factors_[rows], columns_;
-  __m256i sums_[rows][step_vectors];  // straight and rotated for sixteen columns, then for the next sixteen
+  // Adds products n and n + 1 to the straight and the crossed sum, and does what follows them.
+  INLINE void take(int n, const __m256i* products, __m256i (&sums)[2]) const {
+    const int row_pair = n / per_row_pair, turn = n / 2 % steps, v = n / per_formed;
+    if (turn == 0) sums[0] = products[0], sums[1] = products[1];
+    if (turn > 0) accumulate(sums[0], products[0]), accumulate(sums[1], products[1]);
+    if (turn == steps - 1) update<How>(first[row_pair], second[row_pair], join(sums[0], sums[1]));
+    if (n % per_formed == forms_at) formed[v].copies[0] = formed[v].copies[1] = _mm256_add_epi8(a[v], x[v]);
+    if (n % per_formed == prefetches_at)
+      __builtin_prefetch((v % 2 == 0 ? x : b) + knob::pair_lead * block_vectors + v);
+  }
 };
 
-// Multiplies `now` into `targets`. For each row of a strip it also forms one vector of each factor of `then`
-// from `next`, and prefetches what lies Lead blocks after next.x and next.b.
-// The alignment keeps the loop's speed independent of where the linker puts it.
-template <Update How, int Lead>
-__attribute__((noinline, aligned(64))) void multiply_block(const Factors& now, const Targets& targets,
-                                                           Factors& then, const Summands& next) {
-  constexpr int unroll = knob::pair_unroll;
-  const __m256i *x = next.x->vectors, *b = next.b->vectors;
-  auto* formed = reinterpret_cast<__m256i*>(&then);  // the right factor is block_vectors further on
+// A product whose left factor has been formed.
+struct Prepared {
+  Doubled* left;
+  const Right *b, *y;
+  Targets targets;
+};
 
-  for (int strip = 0; strip < strips; ++strip) {
-    const Strip right(now.right.vectors + strip * strip_vectors);
-    Targets rows = {targets.first + strip * strip_columns, targets.second + strip * strip_columns};
-    const __m256i *a_end = next.a->vectors + (strip + 1) * block_side, *left_end = std::end(now.left.vectors);
-    const __m256i* y_end = next.y->vectors + (strip + 1) * block_side;
-
-    // An index is free in a plain load, so those share one. It counts up to zero, which saves a comparison.
-    long index = -block_side * vector_bytes;
-    const auto prepare = [&](int row, int half) __attribute__((always_inline)) {
-      if (half == 0) formed[row] = _mm256_add_epi8(plain_load(moved(a_end, index)[row]), x[row]);
-      if (half == 1)
-        formed[block_vectors + row] = _mm256_add_epi8(plain_load(moved(y_end, index)[row]), b[row]);
-      if (half == 1) avx2::prefetch<1>((row % 2 == 0 ? x : b) + Lead * block_vectors + row);
-    };
+// Does `now`, and forms a + x in `formed`. The alignment keeps the loop's speed independent of where the
+// linker puts it.
+template <Update How>
+__attribute__((noinline, aligned(64))) void multiply_block(const Prepared& now, const Left* a, const Left* x,
+                                                           Doubled* formed) {
+  const Prepared product = now;  // a copy, which no store can alias
+  Loop<How> loop = {nullptr, nullptr, nullptr, formed, a->vectors, x->vectors, product.b->vectors};
+  for (int group = 0; group < groups; ++group) {
+    __m256i right[steps];
+    UNROLLED for (int t = 0; t < steps; ++t) {
+      right[t] =
+          _mm256_add_epi8(product.b->vectors[group * steps + t], product.y->vectors[group * steps + t]);
+    }
+    loop.left = product.left;
+    loop.first = product.targets.first->vectors[0] + group * strip_pairs;
+    loop.second = product.targets.second->vectors[0] + group * strip_pairs;
     do {
-      asm volatile("" : "+r"(index));
-      Pass<How>().run(moved(left_end, index * row_vectors), right, rows, prepare);
-      advance(formed, unroll), advance(x, unroll), advance(b, unroll);
-      advance(rows.first, unroll * pitch), advance(rows.second, unroll * pitch);
-      index += unroll * vector_bytes;
-    } while (index != 0);
+      loop.pass(right);
+    } while (loop.left != product.left + block_vectors);
   }
 }
 
-// Runs block products in order, each one call late. A call reads its summands at once, but its targets
-// change only in the next call, or in finish().
+// Runs block products in order, each one call late. A call reads its a and x at once. It reads b and y, and
+// changes its targets, only in the next call or in finish().
 class Pipeline {
  public:
-  static constexpr int usual_lead = 4;
+  static inline const Left zero_left = {};
+  static inline const Right zero_right = {};
 
-  // While this product runs, it prefetches Lead blocks ahead of the next call's x and b.
-  template <Update How, int Lead = usual_lead>
+  template <Update How>
   INLINE void push(const Summands& summands, const Targets& targets) {
-    waiting_(*now_, targets_, *then_, summands);
-    std::swap(now_, then_);
-    waiting_ = multiply_block<How, Lead>;
-    targets_ = targets;
+    multiply_(waiting_, summands.a, summands.x, spare_);
+    waiting_ = {std::exchange(spare_, waiting_.left), summands.b, summands.y, targets};
+    multiply_ = multiply_block<How>;
   }
 
   void finish() {
-    push<Update::add_to_both>({&now_->left, &now_->left, &now_->right, &now_->right}, {nowhere, nowhere});
+    push<Update::add_to_both>({&zero_left, &zero_left, &zero_right, &zero_right}, {&nowhere, &nowhere});
   }
 
  private:
-  alignas(4096) static inline Factors factors[2];
-  alignas(line_bytes) static inline Sum nowhere[block_side * pitch];  // takes the product of an idle pipeline
+  alignas(4096) static inline Doubled factors[2][block_vectors];
+  static inline Product nowhere;  // takes an idle pipeline's product
 
-  Factors *now_ = &factors[0], *then_ = &factors[1];
-  void (*waiting_)(const Factors&, const Targets&, Factors&,
-                   const Summands&) = multiply_block<Update::add_to_both, usual_lead>;
-  Targets targets_ = {nowhere, nowhere};
+  Prepared waiting_ = {factors[0], &zero_right, &zero_right, {&nowhere, &nowhere}};
+  Doubled* spare_ = factors[1];
+  decltype(&multiply_block<Update::add_to_both>) multiply_ = multiply_block<Update::add_to_both>;
 };
 
 }  // namespace quantised::aggregated

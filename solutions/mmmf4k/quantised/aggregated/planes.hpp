@@ -6,6 +6,7 @@
 namespace quantised::aggregated {
 
 constexpr int pair_count = plane_count / 2;
+static_assert(knob::levels <= 42, "a sum of six values must fit a byte");
 
 // The planes in the order of work: 24 pairs, and then the one that is left over.
 struct Order {
@@ -38,26 +39,78 @@ struct Order {
 };
 constexpr Order order;
 
-// As quantised::Planes, but a pair's products overwrite the operands of the pair before it. A line of padding
-// after each row spreads a block of a product over the cache's sets. Before each plane of operands there
-// is room for one more row of blocks, so that it can be packed in place.
+// A plane is its blocks, row by row. Only a pair's second right operand, Y, lies column by column, as the
+// loops read it.
+//
+// A pair's products overwrite the operands of the pair before it, which are finished with.
 class PairedPlanes {
  public:
   using Sum = std::uint16_t;
-  static constexpr int product_pitch = largest_side + line_bytes / sizeof(Sum);
 
-  static Byte* a(int p) {
+  static Left* a(int p) {
     const int heir = order.positions[p] + 2;
-    return slots[heir < plane_count ? order.planes[heir] : heir] + band_bytes;
+    return reinterpret_cast<Left*>(slots[heir < plane_count ? order.planes[heir] : heir]);
   }
-  static Byte* b(int p) { return a(p) + plane_bytes + band_bytes; }
-  static Sum* product(int p) { return reinterpret_cast<Sum*>(slots[p]); }
+  static Right* b(int p) { return reinterpret_cast<Right*>(a(p) + plane_blocks); }
+  static Product* c(int p) { return reinterpret_cast<Product*>(slots[p]); }
+
+  // What b(p) has added to it, to be unsigned. It is the least that will do, since products can saturate.
+  static constexpr int bias(int p) {
+    const int subtracted = subtracted_terms(p, &Rule::b), added = plane_terms(p, &Rule::b) - subtracted;
+    return subtracted * highest - added * lowest;
+  }
+
+  template <int Side>
+  struct PiecesOfA {
+    static constexpr int rows = block_side, columns = line_bytes;
+    static constexpr int bias(int /*p*/) { return 0; }
+
+    static INLINE void arrange(const Byte* corner, int pitch, Byte* piece) {
+      for (int n = 0; n < columns / block_side; ++n) {
+        pack(corner + n * block_side, pitch, reinterpret_cast<Left*>(piece)[n]);
+      }
+    }
+    static void* place(int p, int row, int column) { return a(p) + block_number(Side, row, column); }
+  };
+
+  template <int Side>
+  struct PiecesOfB {
+    static constexpr int rows = block_side, columns = block_side;
+    static constexpr int bias(int p) { return PairedPlanes::bias(p); }
+
+    static INLINE void arrange(const Byte* corner, int pitch, Byte* piece) {
+      pack(corner, pitch, *reinterpret_cast<Right*>(piece));
+    }
+    static void* place(int p, int row, int column) {
+      if (order.positions[p] % 2 == 1) std::swap(row, column);
+      return b(p) + block_number(Side, row, column);
+    }
+  };
+
+  // The same strip of four blocks. Whole blocks would leave C's rows in runs too short to write fast.
+  template <int Side>
+  struct PiecesOfC {
+    static constexpr int rows = strip_rows, columns = 4 * block_side;
+    static constexpr int run_sums = rows * block_side, run_pitch = sizeof(Product) / sizeof(Sum);
+
+    static const Sum* place(int p, int row, int column) {
+      const Product& block = c(p)[block_number(Side, row, column)];
+      return reinterpret_cast<const Sum*>(block.vectors[row % block_side / strip_rows]);
+    }
+    static INLINE __m256i widen(const Sum* piece, unsigned row, unsigned column) {
+      const auto* vectors = reinterpret_cast<const __m256i*>(piece);
+      return unweave(vectors[column / group_columns * strip_pairs + row / 2], row);
+    }
+  };
 
  private:
-  static constexpr int plane_bytes = largest_side * largest_side, band_bytes = block_side * largest_side;
-  static constexpr int product_bytes = largest_side * product_pitch * sizeof(Sum);
-  static constexpr int slot_bytes = std::max(product_bytes, 2 * (band_bytes + plane_bytes)) + plane_stagger;
-  alignas(4096) static inline Byte slots[plane_count + 2][slot_bytes];
+  static constexpr int block_number(int side, int row, int column) {
+    return row / block_side * (side / block_side) + column / block_side;
+  }
+
+  static constexpr int plane_blocks = largest_side * largest_side / sizeof(Left);
+  static_assert(sizeof(Product) == sizeof(Left) + sizeof(Right), "a slot holds a product or its operands");
+  alignas(4096) static inline Byte slots[plane_count + 2][plane_blocks * sizeof(Product) + plane_stagger];
 };
 
 }  // namespace quantised::aggregated

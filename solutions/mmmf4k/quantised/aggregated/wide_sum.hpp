@@ -15,22 +15,22 @@ class WideSum {
  public:
   Block low, high;
 
-  // Becomes the sum of `count` blocks, an even number up to 32, which lie `stride` blocks apart.
+  // Becomes the sum of `count` blocks, a multiple of four up to 32, which lie `stride` blocks apart.
   void assign(const Block* blocks, int count, int stride = 1) {
-    constexpr int width = 4;  // vectors summed at a time
-    for (int first = 0; first < block_vectors; first += width) {
-      Lanes even[width] = {}, odd[width] = {};  // sums of the bytes at even places, and at odd ones
-      for (int n = 0; n < count; n += 2) {
-        const Block &one = blocks[n * stride], &other = blocks[(n + 1) * stride];
-        UNROLLED for (int v = 0; v < width; ++v) {
-          // A plane's entries have four terms at most, so two of them still fit a byte.
-          const __m256i bytes = _mm256_add_epi8(one.vectors[first + v], other.vectors[first + v]);
-          even[v] += weighted_pairs(bytes, 0x0001);
-          odd[v] += weighted_pairs(bytes, 0x0100);
+    constexpr int at_once = 4;
+    Lanes even[block_vectors] = {},
+          odd[block_vectors] = {};  // sums of the bytes at even places, and at odd ones
+    for (int first = 0; first < count; first += at_once, blocks += at_once * stride) {
+      for (int v = 0; v < block_vectors; ++v) {
+        Lanes even_sum = even[v], odd_sum = odd[v];
+        UNROLLED for (int n = 0; n < at_once; ++n) {
+          even_sum += weighted_pairs(blocks[n * stride].vectors[v], 0x0001);
+          odd_sum += weighted_pairs(blocks[n * stride].vectors[v], 0x0100);
         }
+        even[v] = even_sum, odd[v] = odd_sum;
       }
-      UNROLLED for (int v = 0; v < width; ++v) split(first + v, even[v], odd[v]);
     }
+    for (int v = 0; v < block_vectors; ++v) split(v, even[v], odd[v]);
   }
 
  private:
