@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <pond/driver.hpp>
@@ -31,13 +32,30 @@ struct Driver {
 
   void generate(pond::Random& random) {
     const unsigned least = pond::param("least", "0");
-    for (unsigned& value : a) value = least + random.below(10 - least);
-    for (unsigned& value : b) value = least + random.below(10 - least);
+    const unsigned choices = pond::long_param("most", "9") + 1 - least;
+    for (unsigned& value : a) value = least + random.below(choices);
+    for (unsigned& value : b) value = least + random.below(choices);
+    if (const unsigned last = pond::param("last", "0")) b[m] = last;
   }
   void call() { poly_multiply(a, n, b, m, c); }
 
-  // (a + ib)² has the imaginary part 2ab. Coefficients stay below 10⁸, so doubles round to the exact ones.
   void reference() {
+    const unsigned most =
+        std::max(*std::max_element(a.begin(), a.end()), *std::max_element(b.begin(), b.end()));
+    if (std::min(n, m) < 100 || most > 255) {
+      by_definition();
+    } else {
+      by_transform();
+    }
+  }
+
+  void by_definition() {
+    for (long i = 0; i <= n; ++i)
+      for (long j = 0; j <= m; ++j) c[i + j] += a[i] * b[j];
+  }
+
+  // (a + ib)² has the imaginary part 2ab. With coefficients up to 255, doubles round to the exact product.
+  void by_transform() {
     std::size_t size = 2;
     while (size < c.size()) size *= 2;
     Values x(size), roots(size / 2);

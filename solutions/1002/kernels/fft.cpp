@@ -2,7 +2,9 @@
 // and upper N coefficients (the right-angle convolution), so N = 2^20 is enough. Each step splits a modulus
 // x^4m - r into four, down to degree 4, where a polynomial is one vector and is multiplied directly.
 //
-// It is exact: by Percival's bound the error is below 2^-53 · 200 · |a| · |b|, about 2·10^-6 for digits.
+// By Percival's bound the error is below 2^-53 · 200 · |a| · |b|. That is 0.006 for coefficients of one byte
+// and a product of 2^23 terms, where the table of roots ends. Other inputs are cut into such pieces.
+#include "../pieces.hpp"
 #include "common/avx2.hpp"
 
 namespace knob {
@@ -141,41 +143,63 @@ void multiply(Four* a, Four* b, long size, std::size_t k, const Roots& roots) {
   pass<true>(a, quarter, butterfly);
 }
 
-// Coefficients that are zero past their end.
-struct Digits {
-  unsigned* values;
-  long count;
+constexpr int digit_bits = 8;
 
-  INLINE __m256d load(long at) const {
-    if (at + 4 <= count) return _mm256_cvtepi32_pd(_mm_loadu_si128(reinterpret_cast<__m128i*>(values + at)));
-    __m256d last = {};
-    for (long i = at; i < count; ++i) last[i - at] = values[i];
-    return last;
-  }
+// Reads four coefficients at a time, which are zero past their end, and notes the bits that occur.
+class Reader {
+ public:
+  explicit Reader(pieces::Polynomial from) : from_(from) {}
 
-  INLINE void store(long at, __m256d exact) const {
-    const __m128i rounded = _mm256_cvtpd_epi32(exact);
-    if (at + 4 <= count) {
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(values + at), rounded);
-    } else if (at < count) {
-      std::memcpy(values + at, &rounded, (count - at) * sizeof *values);
+  INLINE __m256d load(long at) {
+    __m128i four = {};
+    if (at + 4 <= from_.count) {
+      four = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from_.values + at));
+    } else if (at < from_.count) {
+      four = load_last(at);
     }
+    seen_ |= four;
+    return _mm256_cvtepi32_pd(four);
   }
+  bool saw_only_digits() const { return _mm_testz_si128(seen_, _mm_set1_epi32(-(1 << digit_bits))); }
+
+ private:
+  INLINE __m128i load_last(long at) const {
+    const __m128i wanted = _mm_cmpgt_epi32(_mm_set1_epi32(from_.count - at), _mm_setr_epi32(0, 1, 2, 3));
+    return _mm_maskload_epi32(reinterpret_cast<const int*>(from_.values + at), wanted);
+  }
+
+  pieces::Polynomial from_;
+  __m128i seen_ = {};
 };
 
-}  // namespace
+// Writes those of four coefficients that lie before `count`.
+INLINE void store_rounded(unsigned* c, long count, long at, __m256d values) {
+  const __m256d whole = values + 0x1.8p52;  // its low 32 bits are the nearest integer's
+  const __m128i rounded = _mm256_castsi256_si128(
+      _mm256_permutevar8x32_epi32(__m256i(whole), _mm256_setr_epi32(0, 2, 4, 6, 0, 2, 4, 6)));
+  if (at + 4 <= count) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(c + at), rounded);
+  } else if (at < count) {
+    std::memcpy(c + at, &rounded, (count - at) * sizeof *c);
+  }
+}
 
-// For coefficients below 10, and up to 2^23 of them in the product.
-void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {
+bool multiply_digits(pieces::Polynomial a, pieces::Polynomial b, unsigned* c) {
+  const long terms = a.count + b.count - 1;
+  if (terms > pieces::most_terms) return false;
   long quarter = knob::unrolled_size;
-  while (32 * quarter < n + m + 1L) quarter *= 4;
+  while (32 * quarter < terms) quarter *= 4;
   const long size = 4 * quarter;
   const Roots roots;
   const Butterfly butterfly{roots(4)};  // block 2 has the modulus x^N - i
-  const std::unique_ptr<Four[]> memory(new Four[2 * size + 32]);
-  Four *const x = memory.get(), *const y = x + size + 32;
+  // Aligned here: what an aligned `new` frees is too small for the next one, and the heap would only grow.
+  constexpr long gap = 32;  // keeps x and y in different cache sets
+  const std::unique_ptr<char[]> memory(new char[(2 * size + gap + 1) * sizeof(Four)]);
+  char* const aligned = memory.get() + -reinterpret_cast<std::uintptr_t>(memory.get()) % alignof(Four);
+  Four *const x = reinterpret_cast<Four*>(aligned), *const y = x + size + gap;
 
-  for (const auto& [digits, to] : {std::pair(Digits{a, n + 1}, x), std::pair(Digits{b, m + 1}, y)}) {
+  for (const auto& [from, to] : {std::pair(a, x), std::pair(b, y)}) {
+    Reader digits(from);
     for (long i = 0; i < quarter; ++i) {
       Four v[4];
       UNROLLED for (long q = 0; q < 4; ++q)
@@ -183,16 +207,23 @@ void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {
       butterfly.split(v);
       UNROLLED for (int q = 0; q < 4; ++q) to[q * quarter + i] = v[q];
     }
+    if (!digits.saw_only_digits()) return false;
   }
   for (int q = 0; q < 4; ++q) multiply(x + q * quarter, y + q * quarter, quarter, 8 + q, roots);
-  const Digits product{c, n + m + 1};
   for (long i = 0; i < quarter; ++i) {
     Four v[4];
     UNROLLED for (int q = 0; q < 4; ++q) v[q] = x[q * quarter + i];
     butterfly.join(v);
     UNROLLED for (long q = 0; q < 4; ++q) {
-      product.store(4 * (q * quarter + i), v[q].re * (1.0 / size));
-      product.store(4 * (size + q * quarter + i), v[q].im * (1.0 / size));
+      store_rounded(c, terms, 4 * (q * quarter + i), v[q].re * (1.0 / size));
+      store_rounded(c, terms, 4 * (size + q * quarter + i), v[q].im * (1.0 / size));
     }
   }
+  return true;
+}
+
+}  // namespace
+
+void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {
+  pieces::multiply<digit_bits>(multiply_digits, {a, n + 1L}, {b, m + 1L}, c);
 }

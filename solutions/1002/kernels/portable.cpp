@@ -1,11 +1,15 @@
-// A number-theoretic transform. No coefficient of the product passes 81·(10⁶ + 1), so one prime is enough.
+// A number-theoretic transform. With digits of four bits no coefficient of the product passes 15²·2²², so one
+// prime is enough.
 #include <algorithm>
 #include <cstdint>
 #include <vector>
 
+#include "../pieces.hpp"
+
 namespace {
 
 constexpr uint64_t prime = 998244353;  // 119·2²³ + 1, with the generator 3
+constexpr int digit_bits = 4;
 
 uint64_t power(uint64_t base, uint64_t exponent) {
   uint64_t result = 1;
@@ -29,18 +33,29 @@ void transform(std::vector<unsigned>& x) {
   }
 }
 
-}  // namespace
+bool has_only_digits(pieces::Polynomial p) {
+  return std::all_of(p.values, p.values + p.count, [](unsigned value) { return value >> digit_bits == 0; });
+}
 
-void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {
+bool multiply_digits(pieces::Polynomial a, pieces::Polynomial b, unsigned* c) {
+  const long terms = a.count + b.count - 1;
+  if (terms > pieces::most_terms || !has_only_digits(a) || !has_only_digits(b)) return false;
   int size = 1;
-  while (size <= n + m) size *= 2;
+  while (size < terms) size *= 2;
   std::vector<unsigned> x(size), y(size);
-  std::copy_n(a, n + 1, x.begin());
-  std::copy_n(b, m + 1, y.begin());
+  std::copy_n(a.values, a.count, x.begin());
+  std::copy_n(b.values, b.count, y.begin());
   transform(x);
   transform(y);
   const uint64_t scale = power(size, prime - 2);
   for (int i = 0; i < size; ++i) x[i] = uint64_t{x[i]} * y[i] % prime * scale % prime;
   transform(x);  // the inverse, in reverse order
-  for (int i = 0; i <= n + m; ++i) c[i] = x[(size - i) % size];
+  for (int i = 0; i < terms; ++i) c[i] = x[(size - i) % size];
+  return true;
+}
+
+}  // namespace
+
+void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {
+  pieces::multiply<digit_bits>(multiply_digits, {a, n + 1L}, {b, m + 1L}, c);
 }
