@@ -4,12 +4,12 @@
 #include <pond/driver.hpp>
 
 // NumPy's rule: the shapes are aligned at their last axes, and each side of x is either 1 or that of y. Both
-// tensors are dense, with the last axis fastest, and `from_rank <= rank <= 8`.
+// tensors are dense, with the last axis fastest, and `from_rank <= rank`.
 POND_SOLUTION void broadcast_to(int from_rank, const int* from_shape, int rank, const int* to_shape,
                                 const float* x, float* y);
 
 struct Shape {
-  static constexpr int most_axes = 8;
+  static constexpr int most_axes = 64;
   int rank = 0;
   int sides[most_axes] = {};
   std::size_t elements = 1;
@@ -18,7 +18,7 @@ struct Shape {
     if (std::strcmp(text, "scalar") == 0) return;
     for (char* end = nullptr; !end || *end; text = end + 1) {
       const long side = std::strtol(text, &end, 10);
-      require(rank < most_axes && end != text && side >= 0, "a shape is up to 8 sides, as in 4x1x3");
+      require(rank < most_axes && end != text && side >= 0, "a shape is up to 64 sides, as in 4x1x3");
       elements *= sides[rank++] = side;
     }
   }

@@ -20,21 +20,26 @@ struct Sampling {
     return padding == zeros ? at + low : std::clamp(at + low, 0.0, size - 1.0);
   }
 
+  // All channels of one point of one image. y is the first channel's result.
+  template <class Result>
+  void run_point(const float* image, const float* point, Result* y) const {
+    const double across = position(point[0], w), down = position(point[1], h);
+    for (long k = 0; k < c; ++k) y[k * ho * wo] = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      const double column = std::floor(across) + (corner & 1), row = std::floor(down) + (corner >> 1);
+      const bool inside = column >= 0 && column < w && row >= 0 && row < h;
+      if (!inside) continue;
+      const double weight = (1 - std::abs(across - column)) * (1 - std::abs(down - row));
+      const float* from = image + (static_cast<long>(row) * w + static_cast<long>(column)) * c;
+      for (long k = 0; k < c; ++k) y[k * ho * wo] += weight * from[k];
+    }
+  }
+
   template <class Result>
   void run(const float* x, const float* grid, Result* y) const {
     for (long point = 0; point < n * ho * wo; ++point) {
       const long image = point / (ho * wo);
-      const double across = position(grid[2 * point], w), down = position(grid[2 * point + 1], h);
-      Result* to = y + image * c * ho * wo + point % (ho * wo);
-      for (long k = 0; k < c; ++k) to[k * ho * wo] = 0;
-      for (int corner = 0; corner < 4; ++corner) {
-        const double column = std::floor(across) + (corner & 1), row = std::floor(down) + (corner >> 1);
-        const bool inside = column >= 0 && column < w && row >= 0 && row < h;
-        if (!inside) continue;
-        const double weight = (1 - std::abs(across - column)) * (1 - std::abs(down - row));
-        const float* from = x + ((image * h + static_cast<long>(row)) * w + static_cast<long>(column)) * c;
-        for (long k = 0; k < c; ++k) to[k * ho * wo] += weight * from[k];
-      }
+      run_point(x + image * h * w * c, grid + 2 * point, y + image * c * ho * wo + point % (ho * wo));
     }
   }
 };

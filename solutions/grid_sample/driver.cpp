@@ -25,6 +25,7 @@ struct Driver {
   // and then by up to `flow` pixels at random.
   void generate(pond::Random& random) {
     for (float& value : x) value = random.uniform(-1, 1);
+    if (pond::param("infinite_corners", "0")) x[0] = x[x.size() - 1] = INFINITY;
     const double angle = pond::real_param("degrees", "0") * M_PI / 180, cos = std::cos(angle),
                  sin = std::sin(angle);
     const double flow = pond::real_param("flow", "0"), shift = pond::real_param("shift", "0");

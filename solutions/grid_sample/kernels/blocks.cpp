@@ -28,15 +28,20 @@ alignas(64) __m256 results[batch][block_vectors + 2];
 alignas(64) float window[window_floats + batch];
 
 // Channels is 0 for more than four. Near the image's end, where whole vectors cannot be read, it gathers.
+// False if a result is NaN.
 template <int Channels>
-void sample(const Image image, int vectors, int first_channel) {
+bool sample(const Image image, int vectors, int first_channel) {
   const int last_safe = image.size - image.down - image.right - first_channel - batch;
   const bool scattered = Image::scatters(block_taps[0]);
+  __m256 nans = {};
   for (int v = 0; v < vectors; ++v) {
     const Taps& taps = block_taps[v];
     const int *offsets = block_offsets[v],
               *ahead = knob::vectors_ahead ? block_offsets[v + knob::vectors_ahead] : nullptr;
-    const auto put = [v](int k, __m256 values) { results[k][v] = values; };
+    const auto put = [v, &nans](int k, __m256 values) __attribute__((always_inline)) {
+      results[k][v] = values;
+      nans = _mm256_or_ps(nans, _mm256_cmp_ps(values, values, _CMP_UNORD_Q));
+    };
     const auto all = Ints(avx2::load(offsets));
     if (knob::rows_ahead && Channels > 0 && !scattered) {  // a guess: grids tend to move down the image
       UNROLLED for (int p = 0; p < 8; p += 2)
@@ -53,6 +58,7 @@ void sample(const Image image, int vectors, int first_channel) {
       sample_runs<Channels>(image, taps, offsets, put);
     }
   }
+  return _mm256_movemask_ps(nans) == 0;
 }
 
 constexpr decltype(&sample<0>) samplers[] = {sample<0>, sample<1>, sample<2>, sample<3>, sample<4>};
@@ -97,6 +103,13 @@ int find_taps(const Sampling& s, const Image& image, const float* grid, long hei
   return vectors;
 }
 
+void sample_by_definition(const Sampling& s, const float* image, const float* grid, float* y, long height,
+                          long width) {
+  for (long i = 0; i < height; ++i)
+    for (long point = i * s.wo; point < i * s.wo + width; ++point)
+      s.run_point(image, grid + 2 * point, y + point);
+}
+
 void sample_block(const Sampling& s, const Image& whole, const float* grid, float* y, long height,
                   long width) {
   // If the block before scattered, this one is likely to.
@@ -107,7 +120,10 @@ void sample_block(const Sampling& s, const Image& whole, const float* grid, floa
   for (int v = 0; v < vectors; ++v) avx2::store(block_offsets[v], __m256i(image.offsets(block_taps[v])));
   for (int first = 0; first < s.c; first += batch) {
     const int channels = std::min<int>(batch, s.c - first);
-    samplers[s.c <= 4 ? s.c : 0](image, vectors, first);
+    if (!samplers[s.c <= 4 ? s.c : 0](image, vectors, first)) {  // it may come from a pixel of weight 0
+      sample_by_definition(s, whole.data, grid, y, height, width);
+      return;
+    }
     for (int k = 0; k < channels; ++k)
       for (long i = 0; i < height; ++i)
         avx2::stream_copy(y + ((first + k) * s.ho + i) * s.wo,
@@ -118,11 +134,15 @@ void sample_block(const Sampling& s, const Image& whole, const float* grid, floa
 
 }  // namespace
 
-// One image must have fewer than 2^31 elements.
 void grid_sample(int n, int c, int h, int w, int ho, int wo, int padding, int align_corners, const float* x,
                  const float* grid, float* y) {
   const Sampling s{n, c, h, w, ho, wo, padding, align_corners != 0};
   const long size = s.h * s.w * s.c;
+  // Offsets are ints, and a float must be able to name each pixel of a side.
+  if (size == 0 || size >= 1L << 31 || std::max(h, w) > 1 << 24) {
+    s.run(x, grid, y);
+    return;
+  }
   for (long index = 0; index < n; ++index, grid += 2 * s.ho * wo, y += s.c * ho * wo) {
     const Image image(s, x + index * size, size, 0, w * c);
     for (long top = 0; top < ho; top += knob::block_rows)

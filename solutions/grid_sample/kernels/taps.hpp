@@ -1,7 +1,8 @@
 // From grid values to pixels and weights, eight points at a time.
 //
 // A point always reads two adjacent pixels inside each side, the nearest two. A pixel's weight is 1 less its
-// distance, and at least 0. So padding with zeros needs no mask, provided that the image is finite.
+// distance, and at least 0. So padding with zeros needs no mask. A pixel of weight 0 that is not finite makes
+// the result NaN, which the caller must notice.
 #pragma once
 
 #include "../definition.hpp"
