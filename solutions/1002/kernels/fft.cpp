@@ -224,6 +224,7 @@ bool multiply_digits(pieces::Polynomial a, pieces::Polynomial b, unsigned* c) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the judge declares it so
 void poly_multiply(unsigned* a, int n, unsigned* b, int m, unsigned* c) {
   pieces::multiply<digit_bits>(multiply_digits, {a, n + 1L}, {b, m + 1L}, c);
 }

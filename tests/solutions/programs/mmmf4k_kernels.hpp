@@ -114,9 +114,9 @@ void check_wide_sum(int least, int most) {
   for (int at = 0; at < bytes; ++at) {
     int expected = 0;
     for (int n = 0; n < count; ++n) expected += values[n * stride * bytes + at];
-    const int low = reinterpret_cast<Value*>(&sum.low)[at], high = reinterpret_cast<Value*>(&sum.high)[at];
+    const Value low = reinterpret_cast<Value*>(&sum.low)[at], high = reinterpret_cast<Value*>(&sum.high)[at];
     check::require(low + high * (1 << digit_bits) == expected, "the digits are not the sum");
-    check::require(std::abs(low) < 1 << digit_bits, "the low digit is too large");
+    check::require(std::abs(+low) < 1 << digit_bits, "the low digit is too large");
   }
 }
 
