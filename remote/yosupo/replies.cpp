@@ -1,13 +1,12 @@
 #include "remote/yosupo/replies.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "model/verdict.hpp"
 #include "remote/http.hpp"
+#include "support/base64.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -19,17 +18,7 @@ std::string required_text(const Json& object, std::string_view key) {
   throw ToolError("the reply has no '{}': the site's API may have changed", key);
 }
 
-// "" unless it is base64.
-std::string decoded_text(const Json& field) {
-  const std::string text = field.text().value_or("");
-  std::string bytes(text.size(), '\0');
-  const int size =
-      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                      reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
-  const auto padding = std::ranges::count(text, '=');  // it is decoded as zeros
-  bytes.resize(std::max<ptrdiff_t>(size - padding, 0));
-  return bytes;
-}
+std::string decoded_text(const Json& field) { return from_base64(field.text().value_or("")); }
 
 // Anything else is progress, such as "WJ", "Compiling" or "7/53".
 bool is_result(std::string_view status) {
