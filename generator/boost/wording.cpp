@@ -67,7 +67,8 @@ bool only_uses(Tokens code, std::string_view function) {
 std::optional<std::string> first_destructor(Tokens code) {
   for (size_t at = 0; at + 1 < code.size(); ++at)
     if ((code[at].is("~") || code[at].is("compl")) &&
-        (spells(code, at + 2, {"(", ")"}) || spells(code, at + 2, {"(", "void", ")"})))
+        (spells(code, at + 2, {"(", ")"}) || spells(code, at + 2, {"(", "void", ")"}) ||
+         spells(code, at + 2, {"<"})))
       return code[at + 1].spelling();
   return std::nullopt;
 }

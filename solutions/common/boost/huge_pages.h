@@ -1,8 +1,9 @@
-// Asks for huge pages for the static arrays and for glibc's heap, before any constructor of the source runs.
+// Asks for huge pages for the static arrays, glibc's heap and the stack, before any constructor of the source runs.
 // The system clears one in the time of about a hundred faults on small pages, where it would take 512. This is
 // C and C++11. It declares what it calls under names of its own, so that it takes none from the source.
 //
-// POND_SPARE_BYTES bounds the memory that is asked for, and so what half-used pages can add to the peak.
+// POND_SPARE_BYTES bounds the arrays and the heap that get them, and half as much bounds the stack. So it bounds
+// what half-used pages can add to the peak.
 // POND_GROWS_HEAP is 0 for a source that calls calloc, which would have to clear a heap that has grown early.
 #pragma once
 
@@ -10,6 +11,7 @@ extern char pond_statics_start[] __asm__("__bss_start");
 extern char pond_statics_end[] __asm__("_end");
 int pond_madvise(unsigned long start, unsigned long size, int advice) __asm__("madvise");
 int pond_mallopt(int option, int value) __asm__("mallopt");
+int pond_getrlimit(int resource, unsigned long* soft_and_hard) __asm__("getrlimit");
 
 enum { pond_huge_page = 2 << 20 };
 
@@ -42,6 +44,17 @@ static inline void pond_grow_heap(unsigned long size) {
   filler = __builtin_realloc(block, pond_next_huge_page(block + least_block) - (unsigned long)block);
 }
 
+// A stack grows by small pages, unless its far end has been touched. A system call does that here, since it
+// fails where a store would crash.
+static inline void pond_grow_stack(unsigned long most) {
+  const int rlimit_stack = 3;
+  unsigned long limits[2];
+  if (pond_getrlimit(rlimit_stack, limits) != 0) return;
+  const unsigned long size = (limits[0] / 2 < most ? limits[0] / 2 : most) / pond_huge_page * pond_huge_page;
+  unsigned long* const far_end = (unsigned long*)((unsigned long)limits - size);
+  if (size > 0 && pond_getrlimit(rlimit_stack, far_end) == 0) pond_ask_for_huge_pages((char*)far_end, size);
+}
+
 __attribute__((constructor(102))) static void pond_use_huge_pages(void) {
   const unsigned long statics = (unsigned long)pond_statics_end - (unsigned long)pond_statics_start;
   const unsigned long for_heap = POND_GROWS_HEAP ? POND_SPARE_BYTES / 4 : 0;  // at least
@@ -49,4 +62,5 @@ __attribute__((constructor(102))) static void pond_use_huge_pages(void) {
   const unsigned long taken =
       pond_ask_for_huge_pages(pond_statics_start, statics < for_statics ? statics : for_statics);
   if (POND_GROWS_HEAP) pond_grow_heap(POND_SPARE_BYTES - taken);
+  pond_grow_stack(POND_SPARE_BYTES / 2);
 }

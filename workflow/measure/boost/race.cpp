@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 #include "model/notation.hpp"
 #include "support/interrupt.hpp"
@@ -59,18 +60,33 @@ class StepRace {
     return source;
   }
 
-  bool can_afford(const Step& step) const {
+  bool is_skipped(const Step& step) const { return std::ranges::count(plan_.skipped, lower(step.name)) > 0; }
+
+  int64_t first_look_ns(const Step& step) const {
     const int64_t checked_and_timed = first_look_rounds + 1;
-    const int64_t training = step.compilations > 1 ? 2 : 0;
-    return compiling_ns_ == 0 ||
-           step.compilations * compiling_ns_ + (checked_and_timed + training) * round_ns_ <= left_ns();
+    const int64_t training = step.compilations > 1 ? 1 : 0;
+    return step.compilations * compiling_ns_ + (checked_and_timed + training) * round_ns_;
+  }
+
+  bool can_afford(const Step& step) const { return compiling_ns_ == 0 || first_look_ns(step) <= left_ns(); }
+
+  // The step's share of what is left once each later one has had its first look.
+  int64_t second_look_ns(size_t index) const {
+    int64_t spare_ns = left_ns();
+    int64_t shares = 1;
+    for (const Step& later : std::span(plan_.steps).subspan(index + 1)) {
+      if (is_skipped(later)) continue;
+      spare_ns -= first_look_ns(later);
+      ++shares;
+    }
+    return std::max<int64_t>(spare_ns, 0) / shares;
   }
 
   // Returns why the step is dropped, if it is.
   std::optional<std::string> attempt(size_t index, std::optional<Ratio>& ratio) {
     const Step& step = plan_.steps[index];
     constexpr const char* out_of_time = "the budget has no room for it";
-    if (std::ranges::count(plan_.skipped, lower(step.name)) > 0) return "it was skipped on request";
+    if (is_skipped(step)) return "it was skipped on request";
     if (step.compilations > 1 && !can_afford(step)) return out_of_time;
     const Stopwatch watch;
     const Proposal proposal = step.propose(original_, draft_);
@@ -86,7 +102,7 @@ class StepRace {
     compiling_ns_ = std::max({compiling_ns_, watch.elapsed_ns() / step.compilations, int64_t{1}});
     if (built.code_sha256.empty()) return "the judge's compiler refuses it: " + first_error(built.messages);
 
-    const Compared compared = time_against_leader(rival, plan_.steps.size() - index);
+    const Compared compared = time_against_leader(rival, index);
     ratio = compared.conclusion.overall;
     if (auto reason = objection_to(compared)) return reason;
     draft_ = draft;
@@ -107,13 +123,12 @@ class StepRace {
     return ratio->change() == Change::slower || ratio->median > clear_loss ? "it is slower" : "it shows no gain";
   }
 
-  Compared time_against_leader(const Source& rival, size_t steps_left) {
+  Compared time_against_leader(const Source& rival, size_t index) {
     Compared first_look = time_rounds(rival, first_look_rounds);
     const auto& ratio = first_look.conclusion.overall;
     if (!ratio || ratio->median < clear_gain || ratio->median > clear_loss) return first_look;
-    const int64_t share_ns = std::max<int64_t>(left_ns(), 0) / static_cast<int64_t>(steps_left + 1);
-    const auto rounds = std::min<size_t>(share_ns / std::max<int64_t>(round_ns_, 1), most_step_rounds);
-    return rounds > first_look_rounds ? time_rounds(rival, rounds) : first_look;
+    const auto rounds = std::min<size_t>(second_look_ns(index) / std::max<int64_t>(round_ns_, 1), most_step_rounds);
+    return rounds >= 2 * first_look_rounds ? time_rounds(rival, rounds) : first_look;
   }
 
   // The file goes to the judge as it is linked, so that is how it is timed.

@@ -160,6 +160,9 @@ std::string first_error(std::string_view messages) {
 
 Proposal recompile(const Original& original, Draft draft, const OtherCompiler& compiler) {
   if (const auto reason = original.habits.fragile_rounding()) return Declined{*reason};
+  if (const auto macro = original.habits.says({"__GNUC*", "__VERSION__", "__has_builtin", "__clang*", "__llvm__"});
+      macro && compiler.toolchain.name() != Toolchain(original.source.profile).name())
+    return Declined{fmt::format("it tests {}, and so may take another path", *macro)};
   const Recompiler recompiler(original, draft, compiler);
   const Flags profile_flags = recompiler.train();
   log::progress(compiler.toolchain.name() + ": compiling");

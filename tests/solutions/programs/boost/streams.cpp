@@ -103,9 +103,6 @@ void write_by_chance() {
 
 // Objects of all sizes come and go, and keep what was stored in them.
 void churn_the_heap() {
-  struct alignas(64) Line {
-    char bytes[64];
-  };
   static std::map<unsigned, std::vector<unsigned char>> kept;
   auto& bytes = kept[below(2000)];
   unsigned sum = 0;
@@ -114,7 +111,10 @@ void churn_the_heap() {
   std::vector<unsigned char>(size, static_cast<unsigned char>(draw())).swap(bytes);
   cout << sum << ' ' << reinterpret_cast<size_t>(bytes.data()) % 16;
 #if __cplusplus >= 201703L
-  cout << reinterpret_cast<size_t>(std::vector<Line>(1).data()) % alignof(Line);
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+  if (reinterpret_cast<size_t>(std::vector<Line>(1).data()) % alignof(Line) != 0) abort();
 #endif
 }
 

@@ -26,8 +26,6 @@ Proposal propose_clang(const Original& original, Draft draft) {
   const std::string path = "clang-22/bin/x86_64-conda-linux-gnu-clang++";
   const Toolchain toolchain(Profile{.compiler = path});
   if (toolchain.stands_in()) return Declined{"clang is not installed; `install-judge-compiler clang` gets it"};
-  if (const auto macro = original.habits.says({"__clang*", "__llvm__"}))
-    return Declined{fmt::format("it tests {}, and so may take another path", *macro)};
   if (const auto line = generator::line_with_open_order(original.habits.tokens()))
     return Declined{fmt::format("clang may evaluate line {} of its one file in another order than gcc", *line)};
   // Contest code leans on what gcc lets pass: sums that wrap, and unions or casts that read another type.

@@ -8,7 +8,7 @@
 namespace pond::boosting {
 namespace {
 
-// Pages and slabs may each waste a third of what the original leaves of the limit. It is rounded, so that the
+// Pages, slabs and the stack may each waste up to a third of what the original leaves of the limit. It is rounded, so that the
 // text does not change from run to run.
 int64_t spare_megabytes(const Original& original) {
   constexpr int64_t unit = 8, most = 256;
@@ -28,6 +28,7 @@ Proposal propose_memory(const Original& original, Draft draft) {
   if (const auto reason = habits.concurrency()) return Declined{*reason};
   if (habits.defines({"malloc", "free"}) || habits.uses({"sbrk", "brk", "mallopt", "malloc_*", "mallinfo*"}))
     return Declined{"it manages the heap itself"};
+  if (habits.uses({"setrlimit", "prlimit"})) return Declined{"it manages the stack itself"};
   const int64_t spare = spare_megabytes(original);
   if (spare <= 0) return Declined{"it is too near the memory limit"};
   const bool has_huge_pages =

@@ -1,0 +1,214 @@
+#include "workflow/measure/boost/boost.hpp"
+
+#include "judge_sim/run/machine.hpp"
+#include "runner/local_runner.hpp"
+#include "tests/helpers/fake_work.hpp"
+#include "workspace/build.hpp"
+
+namespace pond::test {
+namespace {
+
+using boosting::Declined;
+using boosting::Draft;
+using boosting::Original;
+using boosting::Proposal;
+
+// A step after which a fake source takes that long.
+template <int Microseconds, bool FailsLastCase = false>
+Proposal become_fake(const Original&, Draft draft) {
+  draft.body = fake_source({Microseconds}, FailsLastCase ? "last" : "");
+  return draft;
+}
+
+Proposal decline_always(const Original&, Draft) { return Declined{"it is unsure"}; }
+
+struct FakeBoosting : FakeWork {
+  FakeBoosting() {
+    for (const auto& [name, input] : {std::pair("p/3", "third"), std::pair("p/4", "last")}) {
+      write(std::string(name) + ".in", input);
+      write(std::string(name) + ".out", "");
+    }
+  }
+
+  Boosted boost(const std::vector<boosting::Step>& steps, const std::string& fails_on = "") {
+    const std::string spec = file("main", fake_source({1000, 900, 800, 700}, fails_on));
+    return boost_source(workspace, runner, {.spec = spec, .source = options(), .output = output}, steps);
+  }
+
+  fs::path output = path() / "fast.cpp";
+};
+
+TEST_CASE("boost keeps the steps that gain, and the result is a child of the source that meets the best") {
+  FakeBoosting work;
+  const Boosted boosted = work.boost({{"half", "", 1, become_fake<500>},
+                                      {"worse", "", 1, become_fake<700>},
+                                      {"unsure", "", 1, decline_always},
+                                      {"tenth", "", 1, become_fake<450>}});
+  std::vector<std::string> reasons;
+  reasons.reserve(boosted.steps.size());
+  for (const auto& step : boosted.steps) reasons.push_back(step.reason);
+  CHECK(join(reasons, "; ") == "it is faster; it is slower; it is unsure; it is faster");
+  CHECK(boosted.steps[3].ratio->median == doctest::Approx(0.9).epsilon(0.01));
+  CHECK(boosted.tried->meeting.ratio()->median == doctest::Approx(0.45).epsilon(0.01));
+  CHECK(work.best() == boosted.tried->judged.node);
+  CHECK(work.column("SELECT parent || '>' || child FROM edges") == "1>2");
+  CHECK_CONTAINS(read_file(work.output), "{450}");
+  CHECK_THROWS_AS(boost_source(work.workspace, work.runner, {.spec = work.output, .source = work.options()}), InputError);
+}
+
+TEST_CASE("a step that fails a case outside the race gives way to the one before it") {
+  FakeBoosting work;
+  const Boosted boosted = work.boost({{"half", "", 1, become_fake<500>}, {"wrong", "", 1, become_fake<100, true>}});
+  CHECK(boosted.steps[0].kept);
+  CHECK(!boosted.steps[1].kept);
+  CHECK(boosted.steps[1].reason == "it gets Wrong Answer on 4");
+  CHECK_CONTAINS(read_file(work.output), "{500}");
+}
+
+TEST_CASE("boost writes no file if nothing helps, or if the source is not accepted") {
+  FakeBoosting work;
+  CHECK(work.boost({{"worse", "", 1, become_fake<1100>}, {"wrong", "", 1, become_fake<10, true>}}).file.empty());
+  CHECK(work.boost({{"half", "", 1, become_fake<500>}}, "first").steps.empty());
+  CHECK(!fs::exists(work.output));
+  work.output = work / "main.cpp";
+  CHECK_THROWS_AS(work.boost({}), InputError);
+}
+
+TEST_CASE("no case both trains a profile and times it") {
+  Problem problem;
+  std::vector<CaseResult> judged;
+  for (int size = 1; size <= 7; ++size) {
+    problem.cases.push_back({.name = std::to_string(size)});
+    judged.push_back({.name = std::to_string(size), .time_ns = size});
+  }
+  const auto names_of = [](const std::vector<Case>& cases) {
+    std::string names;
+    for (const Case& test : cases) names += test.name;
+    return names;
+  };
+  CHECK(names_of(boosting::split_cases(problem, judged).racing) == "75");
+  CHECK(names_of(boosting::split_cases(problem, judged).training) == "643");
+  CHECK(boosting::split_cases(problem, {judged[0]}).training.empty());
+}
+
+// Real steps on a real source, whose two cases ask for a sum.
+struct RealSteps : Playground {
+  RealSteps(const std::string& text, const char* profile = "local", const char* name = "main.cpp")
+      : source(resolve(text, profile, name)), habits(builder_for(workspace, source), source) {}
+
+  Source resolve(const std::string& text, const char* profile, const char* name) const {
+    write("p/1.in", "1 2\n");
+    write("p/1.out", "3\n");
+    write("p/2.in", "-40 2");
+    write("p/2.out", "-38\n");
+    return resolve_source(workspace, write(name, text), {.problem = path() / "p", .profile = profile});
+  }
+
+  Proposal propose(const boosting::Step& step, const Draft& draft) const {
+    return step.propose({workspace, source, habits, 0, {source.problem->cases[0]}}, draft);
+  }
+
+  // Its reason, or the prelude that it adds.
+  std::string answer_of(const boosting::Step& step) const {
+    const Proposal proposal = propose(step, boosting::first_draft(source));
+    const auto* declined = std::get_if<Declined>(&proposal);
+    return declined ? declined->reason : std::get<Draft>(proposal).prelude;
+  }
+
+  // Every step must apply, and the result be accepted.
+  std::string boosted_by(const std::vector<boosting::Step>& steps) const {
+    Draft draft = boosting::first_draft(source);
+    for (const auto& step : steps) {
+      const Proposal proposal = propose(step, draft);
+      if (const auto* declined = std::get_if<Declined>(&proposal)) FAIL(declined->reason);
+      draft = std::get<Draft>(proposal);
+    }
+    const Source boosted = boosting::source_of(workspace, source, draft).value();
+    Job job = job_for(workspace, Task::judge, boosted);
+    job.judge_plan.runs = 1;
+    job.lints = true;
+    const JudgeResult result = LocalRunner(workspace).perform(job).judged;
+    CHECK_MESSAGE(result.verdict == Verdict::accepted, result.compiler_output);
+    return boosted.text;
+  }
+
+  Workspace workspace{path()};
+  Source source;
+  boosting::Habits habits;
+};
+
+TEST_CASE("a step that cannot be sure declines, with its reason") {
+  const RealSteps threaded(R"(#include <pthread.h>
+    #include <stdio.h>
+    #include <math.h>
+    void* work(void* x) { printf("%f", sin(*(double*)x)); return 0; }
+    int main() { pthread_t t; delete new pthread_t(pthread_create(&t, 0, work, new double)); })");
+  CHECK(threaded.answer_of(boosting::io_step) == "it starts threads");
+  CHECK(threaded.answer_of(boosting::memory_step) == "it starts threads");
+  CHECK_CONTAINS(threaded.answer_of(boosting::o3_step), "it calls sin");
+  CHECK_CONTAINS(threaded.answer_of(boosting::gcc_step), "it calls sin");
+
+  RealSteps direct(R"(#include <stdio.h>
+    #include <unistd.h>
+    #define getchar() 0
+    struct Out { int* volatile p = new int; ~Out() { delete p; if (write(1, "\n", 1)) puts(""); } } out;
+    int main() { return getchar(); })");
+  CHECK_CONTAINS(direct.answer_of(boosting::exit_step), "~Out");
+  CHECK_CONTAINS(direct.answer_of(boosting::io_step), "POND_HOLDS_OUTPUT 0");
+  CHECK(direct.answer_of(boosting::io_step).find("pond_getchar") == std::string::npos);
+  direct.source.problem->limits.memory_bytes = 16 << 20;
+  CHECK(direct.answer_of(boosting::memory_step) == "it is too near the memory limit");
+}
+
+TEST_CASE("options that could change a fused sum are not set" * doctest::skip(!missing_features({"fma"}).empty())) {
+  const RealSteps fused("double f(double a, double b, double c) { return a * b + c; }\nint main() {}");
+  CHECK_CONTAINS(fused.answer_of(boosting::unroll_step), "fuses");
+}
+
+TEST_CASE("C is boosted, and keeps its flushes on an interactive problem") {
+  RealSteps steps("\xEF\xBB\xBF#include <stdio.h>\r\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b);\r\n"
+                  "printf(\"%d\\n\", a + b + __LINE__ - 3); }  // 和",
+                  "local", "main.c");
+  CHECK_CONTAINS(steps.boosted_by({boosting::io_step, boosting::memory_step, boosting::o3_step}), "POND_HOLDS_OUTPUT 1");
+  CHECK_CONTAINS(steps.boosted_by({boosting::io_step, boosting::gcc_step}), "with a profile");
+  steps.source.problem->interactor.emplace();
+  CHECK_CONTAINS(steps.answer_of(boosting::io_step), "POND_HOLDS_OUTPUT 0");
+}
+
+constexpr const char* contestants_sum = R"(#include <iostream>
+#include <set>
+#define int long long
+using namespace std;
+signed main() {
+  ios::sync_with_stdio(false);
+  multiset<int> terms;
+  for (int term; cin >> term;) terms.insert(term);
+  cout << *terms.begin() + *terms.rbegin() << endl;
+  return 0;
+}
+)";
+
+TEST_CASE("clang's assembly of a boosted source builds with duck.ac's compiler, beside the original" *
+          doctest::skip(Toolchain(Profile{.compiler = "clang-22/bin/x86_64-conda-linux-gnu-clang++"}).stands_in())) {
+  const std::string text = RealSteps(contestants_sum, "duck")
+                               .boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::clang_step});
+  CHECK_CONTAINS(text, "with a profile");
+  CHECK_CONTAINS(text, contestants_sum);
+}
+
+TEST_CASE("the steps of the prelude and the options work together") {
+  RealSteps(contestants_sum).boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::unroll_step});
+}
+
+TEST_CASE("pond boost exits with 1 and names no file if it keeps no step") {
+  const RealSteps work("#include <stdio.h>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", a + b); }");
+  const Reply reply = work.pond({"boost", "main.cpp", "-p", "p", "--skip", "io,memory,O3,unroll,gcc,clang", "--json"});
+  CHECK(reply.code == 1);
+  CHECK(reply.json()["file"].is_null());
+  CHECK(reply.json()["steps"].items().at(0)["reason"].text() == "it was skipped on request");
+  CHECK(!fs::exists(work / "main.boosted.cpp"));
+  CHECK(work.pond({"boost", "main.cpp", "-p", "p", "--skip", "fast-math"}).code == 2);
+}
+
+}  // namespace
+}  // namespace pond::test
