@@ -25,10 +25,10 @@ std::string boost_steps_table(const Boosted& boosted) {
 
 std::string boost_refusal(const Judged& original) {
   const JudgeResult& result = original.result;
-  const auto failed =
-      std::ranges::find_if(result.cases, [](const CaseResult& test) { return test.verdict != Verdict::accepted; });
-  return fmt::format("{} gets {}{}, and only an accepted source can be boosted.\n{}", printable(original.label),
-                     styled(to_string(result.verdict), Style::bad),
+  const auto failed = std::ranges::find_if(
+      result.cases, [](const CaseResult& test) { return test.verdict != Verdict::accepted; });
+  return fmt::format("{} gets {}{}, and only an accepted source can be boosted.\n{}",
+                     printable(original.label), styled(to_string(result.verdict), Style::bad),
                      failed == result.cases.end() ? "" : " on " + printable(failed->name),
                      result.verdict == Verdict::compile_error ? printable(result.compiler_output) : "");
 }
@@ -38,20 +38,24 @@ std::string boosted_text(const Boosted& boosted) {
   const std::string parent = node_name(boosted.original.node);
   std::string text = boost_steps_table(boosted) + "\n";
   if (boosted.tried && boosted.tried->meeting.ratio())
-    text += ratio_sentence(*boosted.tried->meeting.ratio(), parent, node_name(boosted.tried->judged.node)) + "\n";
+    text +=
+        ratio_sentence(*boosted.tried->meeting.ratio(), parent, node_name(boosted.tried->judged.node)) + "\n";
   if (boosted.file.empty())
     return fmt::format("{}Nothing made {} faster in {}, so no file was written.\n", text,
                        printable(boosted.original.label), format_wait(boosted.spent_ns));
 
   const Tried& tried = *boosted.tried;
   const JudgeResult& result = tried.judged.result;
-  text += fmt::format("It is Accepted on {}, with {} where the original has {}{}.\n", counted(result.cases.size(), "case"),
-                      format_memory(result.memory_kb), format_memory(boosted.original.result.memory_kb),
-                      boosted.stress_runs ? ", and passed " + counted(*boosted.stress_runs, "stress run") : "");
-  text += fmt::format("{} is {}, {} as fast as {}", printable(display_path(boosted.file)), node_name(tried.judged.node),
-                      styled(fmt::format("{:.2f} times", 1 / tried.meeting.ratio()->median), Style::good), parent);
+  text += fmt::format(
+      "It is Accepted on {}, with {} where the original has {}{}.\n", counted(result.cases.size(), "case"),
+      format_memory(result.memory_kb), format_memory(boosted.original.result.memory_kb),
+      boosted.stress_runs ? ", and passed " + counted(*boosted.stress_runs, "stress run") : "");
+  text += fmt::format(
+      "{} is {}, {} as fast as {}", printable(display_path(boosted.file)), node_name(tried.judged.node),
+      styled(fmt::format("{:.2f} times", 1 / tried.meeting.ratio()->median), Style::good), parent);
   if (tried.best)
-    text += tried.best == tried.judged.node ? ", and is now the best" : ". The best is " + node_name(*tried.best);
+    text +=
+        tried.best == tried.judged.node ? ", and is now the best" : ". The best is " + node_name(*tried.best);
   return text + ".\n";
 }
 
@@ -94,7 +98,8 @@ class BoostCommand : public Command {
     const auto runner =
         runner_on(workspace, measuring.runner_choice, measuring.budget_ns.value_or(default_boost_budget_ns));
     const Boosted boosted = boost_source(workspace, *runner, request_);
-    return present(boosted, boosted_text, boosted_json, boosted.file.empty() ? ExitCode::found_fault : ExitCode::done);
+    return present(boosted, boosted_text, boosted_json,
+                   boosted.file.empty() ? ExitCode::found_fault : ExitCode::done);
   }
 
  private:

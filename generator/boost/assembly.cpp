@@ -13,7 +13,8 @@ namespace {
 
 std::string as_byte_directive(std::string_view quoted_base64) {
   std::string line = ".byte";
-  for (char separator = ' '; const char byte : from_base64(quoted_base64.substr(1, quoted_base64.size() - 2))) {
+  for (char separator = ' ';
+       const char byte : from_base64(quoted_base64.substr(1, quoted_base64.size() - 2))) {
     line += fmt::format("{}{}", separator, static_cast<unsigned char>(byte));
     separator = ',';
   }
@@ -52,7 +53,8 @@ std::string assembly_statement(std::string_view assembly) {
     const auto words = words_of(raw_line);
     if (words.empty() || words[0].starts_with('#') || std::ranges::count(left_out, words[0]) > 0) continue;
     const bool is_base64 = words[0] == ".base64" && words.size() == 2;
-    literal += in_string_literal(is_base64 ? as_byte_directive(words[1]) : compact_assembly_line(trim(raw_line)));
+    literal +=
+        in_string_literal(is_base64 ? as_byte_directive(words[1]) : compact_assembly_line(trim(raw_line)));
     literal += "\\n";
     if (literal.size() < longest_literal) continue;
     statement += fmt::format("\"{}\"\n", literal);

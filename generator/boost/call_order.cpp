@@ -47,8 +47,9 @@ std::vector<std::pair<std::string_view, Tokens>> named_bodies(Tokens code) {
 }
 
 NamesWithEffects names_with_effects(Tokens code) {
-  NamesWithEffects names{"scanf", "fscanf",  "getchar", "getchar_unlocked", "getc", "fgetc", "fread", "read",  "cin",
-                         "printf", "putchar", "putchar_unlocked", "puts",   "fwrite", "write", "cout", "rand"};
+  NamesWithEffects names{"scanf", "fscanf", "getchar", "getchar_unlocked", "getc", "fgetc",  "fread", "read",
+                         "cin",   "printf", "putchar", "putchar_unlocked", "puts", "fwrite", "write", "cout",
+                         "rand"};
   const auto bodies = named_bodies(code);
   for (size_t known = 0; std::exchange(known, names.size()) != names.size();)
     for (const auto& [name, body] : bodies)
@@ -76,7 +77,8 @@ struct BracketLevel {
   int unordered_effects = 0;  // since the last token that orders them
 
   void meet(const Token& token) {
-    if (is_one_of(token, {";", "&&", "||", "?", ":", "<<", ">>"}) || token.starts_directive() || (!is_call && token.is(",")))
+    if (is_one_of(token, {";", "&&", "||", "?", ":", "<<", ">>"}) || token.starts_directive() ||
+        (!is_call && token.is(",")))
       unordered_effects = 0;
   }
 };
@@ -100,13 +102,15 @@ std::optional<int> line_with_open_order(Tokens code) {
     levels.back().meet(token);
     if (is_one_of(token, {"(", "[", "{"})) {
       levels.push_back(level_opened_at(code, at, names));
-      if (levels.back().is_call && steps_a_repeated_name(code.first(closing_of(code, at, "(", ")")).subspan(at)))
+      if (levels.back().is_call &&
+          steps_a_repeated_name(code.first(closing_of(code, at, "(", ")")).subspan(at)))
         return token.line;
     } else if (is_one_of(token, {")", "]", "}"}) && levels.size() > 1) {
       const bool has_effect = levels.back().has_effect;
       levels.pop_back();
       BracketLevel& outer = levels.back();
-      if (token.is("}") || (token.is(")") && at + 1 < code.size() && code[at + 1].kind == Token::Kind::identifier)) {
+      if (token.is("}") ||
+          (token.is(")") && at + 1 < code.size() && code[at + 1].kind == Token::Kind::identifier)) {
         outer.unordered_effects = 0;  // a block has ended, or the head of a statement or a function
       } else if (has_effect) {
         outer.has_effect = true;

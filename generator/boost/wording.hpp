@@ -1,5 +1,5 @@
-// What a source's tokens say about how it may be boosted. No macro is expanded and no conditional evaluated, so
-// each answer errs on the side of leaving the source alone.
+// What a source's tokens say about how it may be boosted. No macro is expanded and no conditional evaluated,
+// so each answer errs on the side of leaving the source alone.
 #pragma once
 
 #include <initializer_list>

@@ -53,12 +53,14 @@ TEST_CASE("boost keeps the steps that gain, and the result is a child of the sou
   CHECK(work.best() == boosted.tried->judged.node);
   CHECK(work.column("SELECT parent || '>' || child FROM edges") == "1>2");
   CHECK_CONTAINS(read_file(work.output), "{450}");
-  CHECK_THROWS_AS(boost_source(work.workspace, work.runner, {.spec = work.output, .source = work.options()}), InputError);
+  CHECK_THROWS_AS(boost_source(work.workspace, work.runner, {.spec = work.output, .source = work.options()}),
+                  InputError);
 }
 
 TEST_CASE("a step that fails a case outside the race gives way to the one before it") {
   FakeBoosting work;
-  const Boosted boosted = work.boost({{"half", "", 1, become_fake<500>}, {"wrong", "", 1, become_fake<100, true>}});
+  const Boosted boosted =
+      work.boost({{"half", "", 1, become_fake<500>}, {"wrong", "", 1, become_fake<100, true>}});
   CHECK(boosted.steps[0].kept);
   CHECK(!boosted.steps[1].kept);
   CHECK(boosted.steps[1].reason == "it gets Wrong Answer on 4");
@@ -67,7 +69,8 @@ TEST_CASE("a step that fails a case outside the race gives way to the one before
 
 TEST_CASE("boost writes no file if nothing helps, or if the source is not accepted") {
   FakeBoosting work;
-  CHECK(work.boost({{"worse", "", 1, become_fake<1100>}, {"wrong", "", 1, become_fake<10, true>}}).file.empty());
+  CHECK(work.boost({{"worse", "", 1, become_fake<1100>}, {"wrong", "", 1, become_fake<10, true>}})
+            .file.empty());
   CHECK(work.boost({{"half", "", 1, become_fake<500>}}, "first").steps.empty());
   CHECK(!fs::exists(work.output));
   work.output = work / "main.cpp";
@@ -160,16 +163,19 @@ TEST_CASE("a step that cannot be sure declines, with its reason") {
   CHECK(direct.answer_of(boosting::memory_step) == "it is too near the memory limit");
 }
 
-TEST_CASE("options that could change a fused sum are not set" * doctest::skip(!missing_features({"fma"}).empty())) {
+TEST_CASE("options that could change a fused sum are not set" *
+          doctest::skip(!missing_features({"fma"}).empty())) {
   const RealSteps fused("double f(double a, double b, double c) { return a * b + c; }\nint main() {}");
   CHECK_CONTAINS(fused.answer_of(boosting::unroll_step), "fuses");
 }
 
 TEST_CASE("C is boosted, and keeps its flushes on an interactive problem") {
-  RealSteps steps("\xEF\xBB\xBF#include <stdio.h>\r\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b);\r\n"
-                  "printf(\"%d\\n\", a + b + __LINE__ - 3); }  // 和",
-                  "local", "main.c");
-  CHECK_CONTAINS(steps.boosted_by({boosting::io_step, boosting::memory_step, boosting::o3_step}), "POND_HOLDS_OUTPUT 1");
+  RealSteps steps(
+      "\xEF\xBB\xBF#include <stdio.h>\r\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b);\r\n"
+      "printf(\"%d\\n\", a + b + __LINE__ - 3); }  // 和",
+      "local", "main.c");
+  CHECK_CONTAINS(steps.boosted_by({boosting::io_step, boosting::memory_step, boosting::o3_step}),
+                 "POND_HOLDS_OUTPUT 1");
   CHECK_CONTAINS(steps.boosted_by({boosting::io_step, boosting::gcc_step}), "with a profile");
   steps.source.problem->interactor.emplace();
   CHECK_CONTAINS(steps.answer_of(boosting::io_step), "POND_HOLDS_OUTPUT 0");
@@ -189,20 +195,25 @@ signed main() {
 )";
 
 TEST_CASE("clang's assembly of a boosted source builds with duck.ac's compiler, beside the original" *
-          doctest::skip(Toolchain(Profile{.compiler = "clang-22/bin/x86_64-conda-linux-gnu-clang++"}).stands_in())) {
-  const std::string text = RealSteps(contestants_sum, "duck")
-                               .boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::clang_step});
+          doctest::skip(
+              Toolchain(Profile{.compiler = "clang-22/bin/x86_64-conda-linux-gnu-clang++"}).stands_in())) {
+  const std::string text =
+      RealSteps(contestants_sum, "duck")
+          .boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::clang_step});
   CHECK_CONTAINS(text, "with a profile");
   CHECK_CONTAINS(text, contestants_sum);
 }
 
 TEST_CASE("the steps of the prelude and the options work together") {
-  RealSteps(contestants_sum).boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::unroll_step});
+  RealSteps(contestants_sum)
+      .boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::unroll_step});
 }
 
 TEST_CASE("pond boost exits with 1 and names no file if it keeps no step") {
-  const RealSteps work("#include <stdio.h>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", a + b); }");
-  const Reply reply = work.pond({"boost", "main.cpp", "-p", "p", "--skip", "io,memory,O3,unroll,gcc,clang", "--json"});
+  const RealSteps work(
+      "#include <stdio.h>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\\n\", a + b); }");
+  const Reply reply =
+      work.pond({"boost", "main.cpp", "-p", "p", "--skip", "io,memory,O3,unroll,gcc,clang", "--json"});
   CHECK(reply.code == 1);
   CHECK(reply.json()["file"].is_null());
   CHECK(reply.json()["steps"].items().at(0)["reason"].text() == "it was skipped on request");

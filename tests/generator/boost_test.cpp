@@ -11,11 +11,12 @@ namespace pond::generator {
 namespace {
 
 TEST_CASE("a function of the library is renamed only if the source just calls it") {
-  for (const char* text : {"int main() { return getchar(); }", "if (a) b(); else getchar();", "std::getchar();",
-                           "#define gc getchar\n", "#ifdef LOCAL\ngetchar();\n#endif\n"})
+  for (const char* text : {"int main() { return getchar(); }", "if (a) b(); else getchar();",
+                           "std::getchar();", "#define gc getchar\n", "#ifdef LOCAL\ngetchar();\n#endif\n"})
     CHECK_MESSAGE(only_uses(scan_code(text), "getchar"), std::string(text));
-  for (const char* text : {"// getchar\n\"getchar\";", "#define getchar() next()\ngetchar();", "#undef getchar\n",
-                           "namespace io { char\ngetchar(); }", "#if defined(getchar)\n#endif\n"})
+  for (const char* text :
+       {"// getchar\n\"getchar\";", "#define getchar() next()\ngetchar();", "#undef getchar\n",
+        "namespace io { char\ngetchar(); }", "#if defined(getchar)\n#endif\n"})
     CHECK_MESSAGE(!only_uses(scan_code(text), "getchar"), std::string(text));
 }
 
@@ -28,30 +29,34 @@ TEST_CASE("a destructor is told from a complement") {
 
 TEST_CASE("a statement goes where main ends with success, and nowhere else") {
   CHECK(at_end_of_main("int main() { f(); }", "X;") == "int main() { f(); X; }");
-  CHECK(at_end_of_main("signed main(void) { auto f = [] { return 0; }; if (f()) return 0; } int g() {}", "X;") ==
-        "signed main(void) { auto f = [] { return 0; }; if (f()) X; X; } int g() {}");
+  CHECK(at_end_of_main("signed main(void) { auto f = [] { return 0; }; if (f()) return 0; } int g() {}",
+                       "X;") == "signed main(void) { auto f = [] { return 0; }; if (f()) X; X; } int g() {}");
   CHECK(at_end_of_main("int main() {\n#ifdef A\n{}\n#endif\nreturn 1; }", "X;") ==
         "int main() {\n#ifdef A\n{}\n#endif\nreturn 1; X; }");
-  for (const char* text : {"int main() { if (more()) main(); }", "#define LOOP for (;;) {\nint main() { LOOP } }",
-                           "int main() {\n#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n} }", "int main() try {} catch (...) {}",
-                           "int main() {", "int solve() {}", "#define main solve\n"})
+  for (const char* text :
+       {"int main() { if (more()) main(); }", "#define LOOP for (;;) {\nint main() { LOOP } }",
+        "int main() {\n#ifdef A\nif (a) {\n#else\nif (b) {\n#endif\n} }", "int main() try {} catch (...) {}",
+        "int main() {", "int solve() {}", "#define main solve\n"})
     CHECK_MESSAGE(!at_end_of_main(text, "X;"), std::string(text));
 }
 
 TEST_CASE("calls whose order a compiler may choose are found") {
-  const std::string reader = "int next(int base) { return getchar() - base; }\nint twice(int b) { return 2 * next(b); }\n";
-  for (const char* text : {"add(read(), read());", "x = rng() - rng();", "add(in<int>(), f(in<int>()));", "f(twice(1), twice(2));",
-                           "a[read()] = read();", "f(a[i++], a[i]);", "f(++i, i);"})
+  const std::string reader =
+      "int next(int base) { return getchar() - base; }\nint twice(int b) { return 2 * next(b); }\n";
+  for (const char* text : {"add(read(), read());", "x = rng() - rng();", "add(in<int>(), f(in<int>()));",
+                           "f(twice(1), twice(2));", "a[read()] = read();", "f(a[i++], a[i]);", "f(++i, i);"})
     CHECK_MESSAGE(line_with_open_order(scan_code(reader + text)) == 3, std::string(text));
-  for (const char* text : {"int a = read(), b = read();", "sort(v.begin(), v.end());", "f(g(read()), 1); f(read());",
-                           "if (read()) solve();", "cout << read() << read();", "f(i++, j++);", "P p{read(), read()};",
-                           "for (int i = 0; i < n; i++) solve();", "void a() {} void b() {}", "f(max(a, b), min(a, b));"})
+  for (const char* text :
+       {"int a = read(), b = read();", "sort(v.begin(), v.end());", "f(g(read()), 1); f(read());",
+        "if (read()) solve();", "cout << read() << read();", "f(i++, j++);", "P p{read(), read()};",
+        "for (int i = 0; i < n; i++) solve();", "void a() {} void b() {}", "f(max(a, b), min(a, b));"})
     CHECK_MESSAGE(!line_with_open_order(scan_code(reader + text)), std::string(text));
 }
 
 TEST_CASE("assembly becomes one statement that an old assembler takes") {
-  CHECK(assembly_statement("\t.file\t\"source\"\n#APP\nf:\n\tmovl\t$1, %eax  # one\n\t.string\t\"a, #b??/\\n\"\n"
-                           "\t.base64\t\"AP8B\"\n\t.base64\t\"AA==\"\n\t.ident\t\"GCC\"\n") ==
+  CHECK(assembly_statement(
+            "\t.file\t\"source\"\n#APP\nf:\n\tmovl\t$1, %eax  # one\n\t.string\t\"a, #b??/\\n\"\n"
+            "\t.base64\t\"AP8B\"\n\t.base64\t\"AA==\"\n\t.ident\t\"GCC\"\n") ==
         "__asm__(\".pushsection .text\\n\"\n"
         R"("f:\nmovl $1,%eax\n.string)"
         "\t"

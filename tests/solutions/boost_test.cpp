@@ -12,7 +12,8 @@ class BoostedPrograms : public Playground {
   BoostedPrograms() { build("stdio.c", "plain_c", {"-x", "c"}); }
 
   void build(const char* file, const char* program, std::vector<std::string> flags) const {
-    flags.insert(flags.begin(), {"g++", "-Wall", "-Wextra", "-Werror", "-Wno-format-overflow", "-o", program});
+    flags.insert(flags.begin(),
+                 {"g++", "-Wall", "-Wextra", "-Werror", "-Wno-format-overflow", "-o", program});
     flags.push_back(programs_ / file);
     const Reply built = run(flags);
     REQUIRE_MESSAGE(built.code == 0, built.err);

@@ -65,7 +65,8 @@ ComparedSources time_sources(const Workspace& workspace, Runner& runner, const S
                          .as_linked = plan.as_linked,
                          .compared = done.compared};
   Compared& compared = result.compared;
-  if (const auto advice = plan.rounds ? std::nullopt : budget_advice(compared)) compared.warnings.push_back(*advice);
+  if (const auto advice = plan.rounds ? std::nullopt : budget_advice(compared))
+    compared.warnings.push_back(*advice);
   // Judging has given the machine's warnings just before a decision.
   if (!plan.decides)
     compared.warnings.insert(compared.warnings.begin(), done.warnings.begin(), done.warnings.end());

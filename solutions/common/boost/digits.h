@@ -1,4 +1,5 @@
-// Decimal integers in a library's own buffer, eight digits at a time. This is C and C++11, and includes nothing.
+// Decimal integers in a library's own buffer, eight digits at a time. This is C and C++11, and includes
+// nothing.
 #pragma once
 
 #define POND_INLINE static inline __attribute__((always_inline))
@@ -75,7 +76,8 @@ POND_INLINE int pond_take_number(char** next, const char* end, void* target, int
   const int count = __builtin_ctzll(pond_non_digits(digits)) / 8;
   const pond_word largest = (~0ULL >> (64 - 8 * bytes + is_signed)) + is_negative;
   if (at + count == start + is_negative || __builtin_mul_overflow(value, powers_of_ten[count], &value) ||
-      __builtin_add_overflow(value, pond_value_of(digits << 8 << (56 - 8 * count)), &value) || value > largest)
+      __builtin_add_overflow(value, pond_value_of(digits << 8 << (56 - 8 * count)), &value) ||
+      value > largest)
     return 0;
   *next = at + count;
   value = is_negative ? -value : value;

@@ -1,6 +1,6 @@
 // Characters, words and numbers, taken from and put into the buffers of glibc's own stdin and stdout, as its
-// getc_unlocked and putc_unlocked do. There is no second buffer, so the library can take over at any point: at
-// the end of a buffer, on an odd number, and for every function that is not here. This is C and C++11.
+// getc_unlocked and putc_unlocked do. There is no second buffer, so the library can take over at any point:
+// at the end of a buffer, on an odd number, and for every function that is not here. This is C and C++11.
 //
 // POND_HOLDS_OUTPUT, if it is 1, says that nothing can tell when the buffers are filled and emptied.
 #pragma once
@@ -40,11 +40,11 @@ POND_OUT_OF_LINE int pond_scan_spaces(void) {
   return stdin->_IO_read_ptr < stdin->_IO_read_end ? 0 : scanf(" ");
 }
 
-#define POND_SCAN_NUMBER(name, type, is_signed, format)                                                  \
-  POND_OUT_OF_LINE int name(void* target) {                                                              \
+#define POND_SCAN_NUMBER(name, type, is_signed, format)                                                 \
+  POND_OUT_OF_LINE int name(void* target) {                                                             \
     return pond_take_number(&stdin->_IO_read_ptr, stdin->_IO_read_end, target, sizeof(type), is_signed) \
-               ? 1                                                                                       \
-               : scanf(format, (type*)target);                                                           \
+               ? 1                                                                                      \
+               : scanf(format, (type*)target);                                                          \
   }
 POND_SCAN_NUMBER(pond_scan_int, int, 1, "%d")
 POND_SCAN_NUMBER(pond_scan_unsigned, unsigned, 0, "%u")

@@ -1,10 +1,11 @@
-// Asks for huge pages for the static arrays, glibc's heap and the stack, before any constructor of the source runs.
-// The system clears one in the time of about a hundred faults on small pages, where it would take 512. This is
-// C and C++11. It declares what it calls under names of its own, so that it takes none from the source.
+// Asks for huge pages for the static arrays, glibc's heap and the stack, before any constructor of the source
+// runs. The system clears one in the time of about a hundred faults on small pages, where it would take 512.
+// This is C and C++11. It declares what it calls under names of its own, so that it takes none from the
+// source.
 //
-// POND_SPARE_BYTES bounds the arrays and the heap that get them, and half as much bounds the stack. So it bounds
-// what half-used pages can add to the peak.
-// POND_GROWS_HEAP is 0 for a source that calls calloc, which would have to clear a heap that has grown early.
+// POND_SPARE_BYTES bounds the arrays and the heap that get them, and half as much bounds the stack. So it
+// bounds what half-used pages can add to the peak. POND_GROWS_HEAP is 0 for a source that calls calloc, which
+// would have to clear a heap that has grown early.
 #pragma once
 
 extern char pond_statics_start[] __asm__("__bss_start");

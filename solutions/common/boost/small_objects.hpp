@@ -1,6 +1,7 @@
-// operator new and delete for a program with one thread. Small objects have no header, and lie in slabs of one
-// size each, with a list of the free ones for each size. Large ones go to malloc, and so do all once the slabs
-// have taken POND_SPARE_BYTES. The library's forms for arrays call these, and its aligned forms stay as they are.
+// operator new and delete for a program with one thread. Small objects have no header, and lie in slabs of
+// one size each, with a list of the free ones for each size. Large ones go to malloc, and so do all once the
+// slabs have taken POND_SPARE_BYTES. The library's forms for arrays call these, and its aligned forms stay as
+// they are.
 #pragma once
 
 #include <new>
@@ -103,4 +104,6 @@ __attribute__((noinline)) void operator delete(void* address) noexcept {
   }
 }
 
-__attribute__((noinline)) void operator delete(void* address, std::size_t) noexcept { operator delete(address); }
+__attribute__((noinline)) void operator delete(void* address, std::size_t) noexcept {
+  operator delete(address);
+}

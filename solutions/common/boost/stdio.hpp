@@ -47,7 +47,9 @@ template <class... Targets>
 POND_INLINE int pond_scanf(const char* format, Targets... targets) {
   const char* rest = format;
   bool is_plain = true;
-  { POND_FOR_EACH(is_plain &= pond_can_scan<Targets>(&rest)); }
+  {
+    POND_FOR_EACH(is_plain &= pond_can_scan<Targets>(&rest));
+  }
   if (!is_plain || rest[pond_spaces_at(rest)] != '\0') return scanf(format, targets...);
   pond_call call = {format, 0, 0};
   POND_FOR_EACH(pond_scan_next(&call, (void*)pond_bits_of(targets, pond_has_bits<Targets>())));
@@ -58,7 +60,9 @@ template <class... Values>
 POND_INLINE int pond_printf(const char* format, Values... values) {
   const char* rest = format;
   bool is_plain = true;
-  { POND_FOR_EACH(is_plain &= pond_can_print<Values>(&rest)); }
+  {
+    POND_FOR_EACH(is_plain &= pond_can_print<Values>(&rest));
+  }
   if (!is_plain || rest[pond_text_at(rest)] != '\0') return printf(format, values...);
   pond_call call = {format, 0, 0};
   POND_FOR_EACH(pond_print_next(&call, pond_bits_of(values, pond_has_bits<Values>())));

@@ -1,6 +1,6 @@
 // The bytes that a stream of libstdc++ would read or write next. While cin and cout are in step with stdio,
-// those are in the buffers of stdin and stdout, and otherwise in the stream's own. Either way the library sees
-// what was taken or put, so it can take over at any point.
+// those are in the buffers of stdin and stdout, and otherwise in the stream's own. Either way the library
+// sees what was taken or put, so it can take over at any point.
 #pragma once
 
 #include <ext/stdio_sync_filebuf.h>
@@ -19,7 +19,9 @@ struct Window {
 };
 
 struct Areas : std::streambuf {
-  static Window get(std::streambuf* buffer) { return {buffer->*&Areas::_M_in_cur, buffer->*&Areas::_M_in_end}; }
+  static Window get(std::streambuf* buffer) {
+    return {buffer->*&Areas::_M_in_cur, buffer->*&Areas::_M_in_end};
+  }
   static Window put(std::streambuf* buffer) {
     return {buffer->*&Areas::_M_out_cur, buffer->*&Areas::_M_out_end};
   }
@@ -28,7 +30,8 @@ struct Areas : std::streambuf {
 // The buffer that a standard stream starts with, and the file behind it.
 struct InStep {
   explicit InStep(std::streambuf* own)
-      : buffer(dynamic_cast<__gnu_cxx::stdio_sync_filebuf<char>*>(own)), file(buffer ? buffer->file() : nullptr) {}
+      : buffer(dynamic_cast<__gnu_cxx::stdio_sync_filebuf<char>*>(own)),
+        file(buffer ? buffer->file() : nullptr) {}
 
   __gnu_cxx::stdio_sync_filebuf<char>* buffer;
   FILE* file;
@@ -47,12 +50,15 @@ POND_INLINE Window window_of_cout() {
   return {first_output.file->_IO_write_ptr, first_output.file->_IO_write_end};
 }
 
-POND_INLINE bool may_stay_unflushed(const std::ostream* out) { return POND_HOLDS_OUTPUT && out == &std::cout; }
+POND_INLINE bool may_stay_unflushed(const std::ostream* out) {
+  return POND_HOLDS_OUTPUT && out == &std::cout;
+}
 
 // Whether no state or manipulator of the stream bears on what is read. If so, it does the sentry's flush.
 POND_INLINE bool begins_plainly(std::istream& in) {
   using std::ios;
-  if (!in.good() || in.width() != 0 || (in.flags() & (ios::basefield | ios::skipws)) != (ios::dec | ios::skipws))
+  if (!in.good() || in.width() != 0 ||
+      (in.flags() & (ios::basefield | ios::skipws)) != (ios::dec | ios::skipws))
     return false;
   if (in.tie() && !may_stay_unflushed(in.tie())) in.tie()->flush();
   return true;

@@ -1,6 +1,7 @@
 // Fast >> and << for integers, characters and strings, and endl. They are specialisations of libstdc++'s own
-// templates, so cin and cout keep their types, and a source's own operators get them too. Each first tries the
-// stream's window, and else does what the library does. It must come before any other header of the streams.
+// templates, so cin and cout keep their types, and a source's own operators get them too. Each first tries
+// the stream's window, and else does what the library does. It must come before any other header of the
+// streams.
 #pragma once
 
 // A specialisation must be declared before these two files instantiate the templates.
@@ -10,7 +11,8 @@
 #undef _ISTREAM_TCC
 #undef _OSTREAM_TCC
 
-#define POND_FOR_WIDE_NUMBERS(apply) apply(long) apply(unsigned long) apply(long long) apply(unsigned long long)
+#define POND_FOR_WIDE_NUMBERS(apply) \
+  apply(long) apply(unsigned long) apply(long long) apply(unsigned long long)
 #define POND_DECLARE_OPERATORS(Number)          \
   template <>                                   \
   inline istream& istream::operator>>(Number&); \
@@ -36,14 +38,14 @@ inline ostream& endl(ostream&);
 
 #include "common/boost/stream_windows.hpp"
 
-#define POND_DEFINE_EXTRACTOR(Number)                                             \
-  template <>                                                                     \
-  inline istream& istream::operator>>(Number & value) {                           \
+#define POND_DEFINE_EXTRACTOR(Number)                                           \
+  template <>                                                                   \
+  inline istream& istream::operator>>(Number& value) {                          \
     return pond_streams::take_number(*this, value) ? *this : _M_extract(value); \
   }
-#define POND_DEFINE_INSERTER(Number)                                                                      \
-  template <>                                                                                             \
-  inline ostream& ostream::operator<<(Number value) {                                                     \
+#define POND_DEFINE_INSERTER(Number)                                                                    \
+  template <>                                                                                           \
+  inline ostream& ostream::operator<<(Number value) {                                                   \
     return pond_streams::put_number(*this, value, is_signed<Number>::value) ? *this : _M_insert(value); \
   }
 

@@ -68,7 +68,8 @@ class Booster {
     boosted_.original = judge_original();
     if (judged().verdict == Verdict::accepted) {
       const boosting::Habits habits(builder_for(workspace_, original_), original_);
-      // As in a comparison, compiling the original and making the tests count for a third of the budget at most.
+      // As in a comparison, compiling the original and making the tests count for a third of the budget at
+      // most.
       budget_ns_ += std::max<int64_t>(watch_.elapsed_ns() - judging_ns() - budget_ns_ / 3, 0);
       settle(race(habits, steps, skipped), habits);
     }
@@ -108,11 +109,12 @@ class Booster {
     const int64_t deciding_ns = std::max(runs_of_a_decision * judged().time_ns.value_or(0), budget_ns_ / 8);
     const int64_t finishing_ns = stress_ns() + judging_ns() + std::min(deciding_ns, budget_ns_ / 3);
     auto [racing, training] = boosting::split_cases(problem(), judged().cases);
-    const boosting::Original original{workspace_,          original_,         habits, judged().memory_kb.value_or(0) << 10,
-                                      std::move(training), problem().seed + 1};
+    const boosting::Original original{
+        workspace_,          original_,         habits, judged().memory_kb.value_or(0) << 10,
+        std::move(training), problem().seed + 1};
     return race_steps(original, runner_,
-                      {steps, skipped, std::move(racing), judged().cases, request_.measuring.objective_for(original_),
-                       left_ns() - finishing_ns});
+                      {steps, skipped, std::move(racing), judged().cases,
+                       request_.measuring.objective_for(original_), left_ns() - finishing_ns});
   }
 
   std::optional<std::string> fault_under_stress(const Source& source) {
@@ -146,7 +148,8 @@ class Booster {
   std::optional<std::string> fault_on_the_cases(const Source& source, const boosting::Habits& habits) const {
     log::info("judging the result");
     for (const CaseResult& test : judge_source(workspace_, runner_, source, judging_).result.cases) {
-      if (test.verdict != Verdict::accepted) return fmt::format("it gets {} on {}", to_string(test.verdict), test.name);
+      if (test.verdict != Verdict::accepted)
+        return fmt::format("it gets {} on {}", to_string(test.verdict), test.name);
       const auto before = std::ranges::find(judged().cases, test.name, &CaseResult::name);
       if (before->output_sha256 != test.output_sha256 && !habits.depends_on_chance())
         return "it changes the output of " + test.name;

@@ -1,5 +1,5 @@
-// Makes a source faster without changing what it does: races the steps, checks the winner against the original,
-// lets it meet the best, and writes it.
+// Makes a source faster without changing what it does: races the steps, checks the winner against the
+// original, lets it meet the best, and writes it.
 #pragma once
 
 #include <optional>

@@ -31,14 +31,16 @@ constexpr const char* library_mode_check = R"(#if defined(_GLIBCXX_DEBUG) || def
 )";
 
 std::string ending_of(const Draft& draft) {
-  return !draft.prelude.empty() && draft.body.find("_GLIBCXX_") != std::string::npos ? library_mode_check : "";
+  return !draft.prelude.empty() && draft.body.find("_GLIBCXX_") != std::string::npos ? library_mode_check
+                                                                                     : "";
 }
 
 // The most readable first.
 std::vector<std::string> layouts_of(const Workspace& workspace, const Source& original, const Draft& draft) {
   const bool keeps_lines = generator::sees_line_numbers(draft.body);
   if (draft.assembly.empty()) {
-    const std::string head = fmt::format("{}. The original follows its prelude.\n{}", boosted_marker, draft.pragmas);
+    const std::string head =
+        fmt::format("{}. The original follows its prelude.\n{}", boosted_marker, draft.pragmas);
     const std::string prelude = pasted_prelude(workspace, draft);
     const std::string small_prelude = generator::minify(prelude, false);
     const std::string body = draft.body + ending_of(draft);

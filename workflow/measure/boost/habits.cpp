@@ -37,7 +37,8 @@ std::string plain_symbol(std::string_view name) {
 }
 
 std::set<std::string> symbols_in(const fs::path& object, const char* which) {
-  const auto listed = run_process({{"nm", "--demangle", "--format=just-symbols", "--extern-only", which, object}});
+  const auto listed =
+      run_process({{"nm", "--demangle", "--format=just-symbols", "--extern-only", which, object}});
   if (!listed.ok()) throw ToolError("nm failed: {}", listed.failure());
   std::set<std::string> names;
   for (const auto line : lines_of(listed.out)) names.insert(plain_symbol(line));
@@ -61,8 +62,12 @@ Habits::Habits(const Builder& builder, const Code& code) : tokens_(scan_code(cod
 }
 
 std::optional<std::string> Habits::uses(Patterns patterns) const { return first_match(used_, patterns); }
-std::optional<std::string> Habits::defines(Patterns patterns) const { return first_match(defined_, patterns); }
-std::optional<std::string> Habits::executes(Patterns mnemonics) const { return first_match(mnemonics_, mnemonics); }
+std::optional<std::string> Habits::defines(Patterns patterns) const {
+  return first_match(defined_, patterns);
+}
+std::optional<std::string> Habits::executes(Patterns mnemonics) const {
+  return first_match(mnemonics_, mnemonics);
+}
 std::optional<std::string> Habits::says(Patterns words) const { return first_match(words_, words); }
 
 std::optional<std::string> Habits::concurrency() const {
@@ -75,16 +80,19 @@ std::optional<std::string> Habits::concurrency() const {
 
 std::optional<std::string> Habits::fragile_rounding() const {
   if (has_contractions_) return "the judge's compiler fuses some of its floating-point operations";
-  const bool computes_reals = executes({"adds*", "addp*", "subs*", "subp*", "muls*", "mulp*", "divs*", "divp*", "vadd*",
-                                        "vsub*", "vmul*", "vdiv*", "vf*", "fadd*", "fsub*", "fmul*", "fdiv*"})
-                                  .has_value();
-  if (const auto option = says({"*Ofast*", "*fast-math*", "*unsafe-math*", "*fp-contract*"}); option && computes_reals)
+  const bool computes_reals =
+      executes({"adds*", "addp*", "subs*", "subp*", "muls*", "mulp*", "divs*", "divp*", "vadd*", "vsub*",
+                "vmul*", "vdiv*", "vf*", "fadd*", "fsub*", "fmul*", "fdiv*"})
+          .has_value();
+  if (const auto option = says({"*Ofast*", "*fast-math*", "*unsafe-math*", "*fp-contract*"});
+      option && computes_reals)
     return fmt::format("it computes in floating point under {}", *option);
   if (const auto call = uses({"fesetround", "fesetenv"})) return "it calls " + *call;
   // A compiler that can work out one of these does so to the last bit, and the library need not.
-  for (const std::string function : {"sin", "cos", "tan", "sincos", "asin", "acos", "atan", "atan2", "sinh", "cosh",
-                                     "tanh", "exp", "exp2", "exp10", "expm1", "log", "log2", "log10", "log1p", "pow",
-                                     "cbrt", "hypot", "erf", "erfc", "tgamma", "lgamma", "cexp", "cpow", "cabs"})
+  for (const std::string function :
+       {"sin",  "cos",   "tan",  "sincos", "asin",   "acos",   "atan", "atan2", "sinh",  "cosh",
+        "tanh", "exp",   "exp2", "exp10",  "expm1",  "log",    "log2", "log10", "log1p", "pow",
+        "cbrt", "hypot", "erf",  "erfc",   "tgamma", "lgamma", "cexp", "cpow",  "cabs"})
     if (const auto call = uses({function, function + "f", function + "l"}))
       return fmt::format("it calls {}, which a compiler may work out more exactly than the library", *call);
   return std::nullopt;

@@ -23,7 +23,8 @@ constexpr double clear_loss = 1.15;
 constexpr double likely_gain = 0.98;  // enough where the interval still holds 1
 
 bool is_gain(const Ratio& ratio) {
-  return ratio.change() == Change::faster || (ratio.change() == Change::inconclusive && ratio.median < likely_gain);
+  return ratio.change() == Change::faster ||
+         (ratio.change() == Change::inconclusive && ratio.median < likely_gain);
 }
 
 class StepRace {
@@ -44,9 +45,11 @@ class StepRace {
       StepResult& result = raced_.steps.emplace_back(StepResult{step.name, step.by_hand});
       const auto objection = attempt(index, result.ratio);
       result.kept = !objection;
-      result.reason = objection.value_or(draft_.assembly.empty() ? "it is faster" : "it is faster, from " + draft_.compiler);
-      log::info("step {} of {}, {}: {}", index + 1, plan_.steps.size(), step.name,
-                result.kept ? fmt::format("kept, {:.2f} times as fast", 1 / result.ratio->median) : "dropped");
+      result.reason = objection.value_or(draft_.assembly.empty() ? "it is faster"
+                                                                 : "it is faster, from " + draft_.compiler);
+      log::info(
+          "step {} of {}, {}: {}", index + 1, plan_.steps.size(), step.name,
+          result.kept ? fmt::format("kept, {:.2f} times as fast", 1 / result.ratio->median) : "dropped");
     }
     return raced_;
   }
@@ -97,7 +100,8 @@ class StepRace {
     const auto source = source_of(original_.workspace, original_.source, draft);
     if (!source) return "the file would pass the judge's limit on its size";
     Source rival = on_race_cases(*source);
-    log::progress(fmt::format("{}: compiling, about {} left", step.name, format_wait(std::max<int64_t>(left_ns(), 0))));
+    log::progress(
+        fmt::format("{}: compiling, about {} left", step.name, format_wait(std::max<int64_t>(left_ns(), 0))));
     const Built built = runner_.run_one(job_for(original_.workspace, Task::build, rival)).built.at(0);
     compiling_ns_ = std::max({compiling_ns_, watch.elapsed_ns() / step.compilations, int64_t{1}});
     if (built.code_sha256.empty()) return "the judge's compiler refuses it: " + first_error(built.messages);
@@ -120,21 +124,26 @@ class StepRace {
     const auto& ratio = compared.conclusion.overall;
     if (!ratio) return "the budget ended before it was timed";
     if (is_gain(*ratio)) return std::nullopt;
-    return ratio->change() == Change::slower || ratio->median > clear_loss ? "it is slower" : "it shows no gain";
+    return ratio->change() == Change::slower || ratio->median > clear_loss ? "it is slower"
+                                                                           : "it shows no gain";
   }
 
   Compared time_against_leader(const Source& rival, size_t index) {
     Compared first_look = time_rounds(rival, first_look_rounds);
     const auto& ratio = first_look.conclusion.overall;
     if (!ratio || ratio->median < clear_gain || ratio->median > clear_loss) return first_look;
-    const auto rounds = std::min<size_t>(second_look_ns(index) / std::max<int64_t>(round_ns_, 1), most_step_rounds);
+    const auto rounds =
+        std::min<size_t>(second_look_ns(index) / std::max<int64_t>(round_ns_, 1), most_step_rounds);
     return rounds >= 2 * first_look_rounds ? time_rounds(rival, rounds) : first_look;
   }
 
   // The file goes to the judge as it is linked, so that is how it is timed.
   Compared time_rounds(const Source& rival, size_t rounds) {
-    const ComparePlan plan{
-        .objective = plan_.objective, .as_linked = true, .rounds = rounds, .stops_when_known = true, .decides = true};
+    const ComparePlan plan{.objective = plan_.objective,
+                           .as_linked = true,
+                           .rounds = rounds,
+                           .stops_when_known = true,
+                           .decides = true};
     const KnownCases known{raced_.candidates.empty() ? plan_.judged : std::vector<CaseResult>(), {}};
     Compared compared = time_sources(original_.workspace, runner_, leader_, rival, plan, known).compared;
     if (compared.interrupted) throw Interrupted();

@@ -60,7 +60,8 @@ class Recompiler {
     const Source& source = original.source;
     const Builder judge = builder_for(original.workspace, source);
     flags_ = judge.flags_for(source);
-    add_flags(flags_, {"-O3", "-ffp-contract=off", "-w", std::erase(flags_, "-static") > 0 ? "-fno-pie" : "-fPIE"});
+    add_flags(flags_,
+              {"-O3", "-ffp-contract=off", "-w", std::erase(flags_, "-static") > 0 ? "-fno-pie" : "-fPIE"});
     for (const auto& extension : unused_extensions(original)) flags_.push_back("-m" + extension);
     if (source.profile.cpu.model != Cpu().model) flags_.push_back("-mtune=" + source.profile.cpu.model);
     add_flags(flags_, compiler.flags);
@@ -128,10 +129,12 @@ class Recompiler {
                   .folder = records_.path(),
                   .environment = compiler_.recording_into(records_.path(), run),
                   .prepare = [&](const char* path) { return sandbox.enter(path); }};
-    RunOptions options{.timeout = std::chrono::nanoseconds(recording_slowdown * problem.limits.time_ns), .keep = 1 << 10};
+    RunOptions options{.timeout = std::chrono::nanoseconds(recording_slowdown * problem.limits.time_ns),
+                       .keep = 1 << 10};
     if (problem.is_function()) {
       launch.arguments.push_back(std::to_string(original_.training_seed));
-      for (const auto& [name, value] : test.params) launch.arguments.push_back(fmt::format("{}={}", name, value));
+      for (const auto& [name, value] : test.params)
+        launch.arguments.push_back(fmt::format("{}={}", name, value));
     } else {
       options.input = load_test(problem, test).input.bytes();
     }
@@ -160,7 +163,8 @@ std::string first_error(std::string_view messages) {
 
 Proposal recompile(const Original& original, Draft draft, const OtherCompiler& compiler) {
   if (const auto reason = original.habits.fragile_rounding()) return Declined{*reason};
-  if (const auto macro = original.habits.says({"__GNUC*", "__VERSION__", "__has_builtin", "__clang*", "__llvm__"});
+  if (const auto macro =
+          original.habits.says({"__GNUC*", "__VERSION__", "__has_builtin", "__clang*", "__llvm__"});
       macro && compiler.toolchain.name() != Toolchain(original.source.profile).name())
     return Declined{fmt::format("it tests {}, and so may take another path", *macro)};
   const Recompiler recompiler(original, draft, compiler);
@@ -168,9 +172,11 @@ Proposal recompile(const Original& original, Draft draft, const OtherCompiler& c
   log::progress(compiler.toolchain.name() + ": compiling");
   const Compiled compiled = recompiler.assemble(profile_flags);
   if (!compiled.entry)
-    return Declined{fmt::format("{} does not compile it: {}", compiler.toolchain.name(), first_error(compiled.messages))};
+    return Declined{
+        fmt::format("{} does not compile it: {}", compiler.toolchain.name(), first_error(compiled.messages))};
   draft.assembly = generator::assembly_statement(read_file(compiled.file(), SIZE_MAX));
-  draft.compiler = compiler.toolchain.name() + (profile_flags.empty() ? " without a profile" : " with a profile");
+  draft.compiler =
+      compiler.toolchain.name() + (profile_flags.empty() ? " without a profile" : " with a profile");
   return draft;
 }
 

@@ -16,8 +16,8 @@ struct Original {
   const Workspace& workspace;
   const Source& source;
   const Habits& habits;
-  int64_t peak_bytes = 0;       // over its cases
-  std::vector<Case> training;   // cases on which no step is timed, or not with this seed
+  int64_t peak_bytes = 0;      // over its cases
+  std::vector<Case> training;  // cases on which no step is timed, or not with this seed
   uint64_t training_seed = 0;
 
   bool is_c() const { return source.profile.languages.at(source.language).is_c; }
@@ -42,9 +42,11 @@ struct Step {
   Proposal (*propose)(const Original& original, Draft draft);
 };
 
-extern const Step io_step, memory_step, start_step, exit_step, o3_step, unroll_step, isa_step, gcc_step, clang_step;
+extern const Step io_step, memory_step, start_step, exit_step, o3_step, unroll_step, isa_step, gcc_step,
+    clang_step;
 
-// In the order of the race. The prelude of io comes before any other, and the compilers take what the rest made.
+// In the order of the race. The prelude of io comes before any other, and the compilers take what the rest
+// made.
 inline std::vector<Step> all_steps() {
   return {io_step, memory_step, start_step, exit_step, o3_step, unroll_step, isa_step, gcc_step, clang_step};
 }

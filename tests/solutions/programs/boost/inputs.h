@@ -30,14 +30,32 @@ static unsigned long long any_number(void) {
 enum { longest_word = 150000 };
 
 static inline void write_token(FILE* file) {
-  static const char* const odd[] = {"+7",         "-",          "-0",          "0x1F",  "007",  "1e5",
-                                    "3.25",       "12,34",      "--1",         "9:",    "9/",   "\xE4\xB8\xAD",
-                                    "4294967296", "2147483648", "-2147483649", "a\x01z", "7\xFA", "word",
-                                    "18446744073709551616", "-9223372036854775809", "99999999999999999999999",
+  static const char* const odd[] = {"+7",
+                                    "-",
+                                    "-0",
+                                    "0x1F",
+                                    "007",
+                                    "1e5",
+                                    "3.25",
+                                    "12,34",
+                                    "--1",
+                                    "9:",
+                                    "9/",
+                                    "\xE4\xB8\xAD",
+                                    "4294967296",
+                                    "2147483648",
+                                    "-2147483649",
+                                    "a\x01z",
+                                    "7\xFA",
+                                    "word",
+                                    "18446744073709551616",
+                                    "-9223372036854775809",
+                                    "99999999999999999999999",
                                     "000000000000000000000000000000000000012"};
   const unsigned kind = below(1000);
   if (kind == 0) {
-    for (unsigned size = below(below(8) ? 5000 : longest_word / 2); size > 0; --size) fputc('a' + size % 26, file);
+    for (unsigned size = below(below(8) ? 5000 : longest_word / 2); size > 0; --size)
+      fputc('a' + size % 26, file);
   } else if (kind < 4) {
     fputc('\0', file);
   } else if (kind < 100) {

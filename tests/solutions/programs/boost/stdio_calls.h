@@ -6,7 +6,8 @@
 static char word[longest_word];
 
 static void scan_by_chance(void) {
-  static const char* const run_time_formats[] = {"%d", "%d %d", " %d\n%d\n", "%i%d", "%d,%d", "%3d%d", "%x", "%d%n"};
+  static const char* const run_time_formats[] = {"%d",    "%d %d", " %d\n%d\n", "%i%d",
+                                                 "%d,%d", "%3d%d", "%x",        "%d%n"};
   int a = 1, b = 2, result = 0;
   unsigned u = 3;
   long long wide = 4;
@@ -37,7 +38,8 @@ static void scan_by_chance(void) {
     case 18: result = (int)fread(word, 1, 3, stdin); break;
     default: result = fgetc(stdin);
   }
-  printf("%d: %d %d %u %lld %llu %zu %c [%s] %d\n", result, a, b, u, wide, widest, size, c, word, feof(stdin));
+  printf("%d: %d %d %u %lld %llu %zu %c [%s] %d\n", result, a, b, u, wide, widest, size, c, word,
+         feof(stdin));
   if (real != 7) printf("%a\n", real);
 }
 

@@ -96,7 +96,9 @@ void write_by_chance() {
     case 5: cout << std::string(below(50) ? below(9) : below(3000), 's'); break;
     case 6: cout << static_cast<long>(value) << static_cast<short>(value); break;
     case 7: cout << "text"; break;
-    default: cout << (below(8) == 0 ? std::endl<char, std::char_traits<char>> : std::ends<char, std::char_traits<char>>);
+    default:
+      cout << (below(8) == 0 ? std::endl<char, std::char_traits<char>>
+                             : std::ends<char, std::char_traits<char>>);
   }
   cout.clear();
 }

@@ -25,15 +25,18 @@ std::vector<std::string> clang_using_records(const Toolchain& toolchain, const f
 Proposal propose_clang(const Original& original, Draft draft) {
   const std::string path = "clang-22/bin/x86_64-conda-linux-gnu-clang++";
   const Toolchain toolchain(Profile{.compiler = path});
-  if (toolchain.stands_in()) return Declined{"clang is not installed; `install-judge-compiler clang` gets it"};
+  if (toolchain.stands_in())
+    return Declined{"clang is not installed; `install-judge-compiler clang` gets it"};
   if (const auto line = generator::line_with_open_order(original.habits.tokens()))
-    return Declined{fmt::format("clang may evaluate line {} of its one file in another order than gcc", *line)};
+    return Declined{
+        fmt::format("clang may evaluate line {} of its one file in another order than gcc", *line)};
   // Contest code leans on what gcc lets pass: sums that wrap, and unions or casts that read another type.
   return recompile(original, std::move(draft),
                    {.toolchain = toolchain,
                     .path = path,
                     .flags = {"-fwrapv", "-fno-strict-aliasing", "-Wno-c++11-narrowing"},
-                    .assembly_flags = {"-fno-integrated-as", "-fbinutils-version=2.30", "-fno-addrsig", "-fno-verbose-asm"},
+                    .assembly_flags = {"-fno-integrated-as", "-fbinutils-version=2.30", "-fno-addrsig",
+                                       "-fno-verbose-asm"},
                     .recording_flag = "-fprofile-generate",
                     .recording_into = clang_recording_into,
                     .using_records = clang_using_records});

@@ -10,15 +10,18 @@ namespace {
 std::optional<std::string> work_after_main(const Habits& habits) {
   if (const auto name = generator::first_destructor(habits.tokens()))
     return fmt::format("it has a destructor, ~{}, which may write", *name);
-  if (const auto name = habits.uses({"atexit", "on_exit", "*basic_filebuf*", "*fstream*", "*syncbuf*", "std::wc*"}))
+  if (const auto name =
+          habits.uses({"atexit", "on_exit", "*basic_filebuf*", "*fstream*", "*syncbuf*", "std::wc*"}))
     return fmt::format("it uses {}, which may write at the end", name->substr(0, name->find('<')));
   // These run code of the source's own: an attribute, a deleter or an allocator.
-  if (const auto word = habits.says({"destructor", "__destructor__", "cleanup", "__cleanup__", "*fini_array*", "unique_ptr",
-                                     "shared_ptr", "deallocate", "do_deallocate", "scope_exit", "osyncstream"}))
+  if (const auto word =
+          habits.says({"destructor", "__destructor__", "cleanup", "__cleanup__", "*fini_array*", "unique_ptr",
+                       "shared_ptr", "deallocate", "do_deallocate", "scope_exit", "osyncstream"}))
     return fmt::format("it uses {}, which may write at the end", *word);
   const Tokens code = habits.tokens();
   for (size_t at = 0; at < code.size(); ++at)
-    if (generator::spells(code, at, {"operator", "delete"})) return "it has an operator delete, which may write";
+    if (generator::spells(code, at, {"operator", "delete"}))
+      return "it has an operator delete, which may write";
   return habits.concurrency();
 }
 

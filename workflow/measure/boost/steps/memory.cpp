@@ -8,8 +8,8 @@
 namespace pond::boosting {
 namespace {
 
-// Pages, slabs and the stack may each waste up to a third of what the original leaves of the limit. It is rounded, so that the
-// text does not change from run to run.
+// Pages, slabs and the stack may each waste up to a third of what the original leaves of the limit. It is
+// rounded, so that the text does not change from run to run.
 int64_t spare_megabytes(const Original& original) {
   constexpr int64_t unit = 8, most = 256;
   const int64_t left = (original.source.problem->limits.memory_bytes - original.peak_bytes) >> 20;

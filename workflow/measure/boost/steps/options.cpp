@@ -33,6 +33,7 @@ Proposal propose_isa(const Original& original, Draft draft) {
 
 const Step o3_step{"O3", "#pragma GCC optimize(\"O3\")", 1, propose_o3};
 const Step unroll_step{"unroll", "#pragma GCC optimize(\"unroll-loops\")", 1, propose_unrolling};
-const Step isa_step{"isa", "#pragma GCC target with the judge's extensions, such as \"avx2\"", 1, propose_isa};
+const Step isa_step{"isa", "#pragma GCC target with the judge's extensions, such as \"avx2\"", 1,
+                    propose_isa};
 
 }  // namespace pond::boosting
