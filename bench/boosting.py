@@ -1,6 +1,7 @@
 """Measures `pond boost`. docs/boost.md describes the parts, and gives the figures."""
 
 import argparse
+import json
 import random
 import statistics
 import tomllib
@@ -31,9 +32,21 @@ def two_large_cases(folder: Path) -> list[str | Path]:
     return ["--case", first, "--case", second, "--tolerance", "0"]
 
 
+def folder_for_params(folder: Path) -> Path:
+    """One in which both "params.h" and "../params.h" are the problem's. A few solutions include that."""
+    params = tomllib.loads((folder / "info.toml").read_text()).get("params", {})
+    spelled = {name: f"(long long){value}" if isinstance(value, int) else json.dumps(value) for name, value in params.items()}
+    inner = Path("params", folder.name, "sol")
+    inner.mkdir(parents=True)
+    for place in (inner, inner.parent):
+        (place / "params.h").write_text("".join(f"#define {name} {value}\n" for name, value in spelled.items()))
+    return inner
+
+
 def entries(part: str, clone: Path, quick: bool) -> list[Entry]:
     def on(folder: Path, source: Path) -> Entry:
-        return folder.name, [source, "-p", folder, "-I", folder, *(two_large_cases(folder) if quick else [])]
+        headers: list[str | Path] = ["-I", folder, "-I", folder_for_params(folder)]
+        return folder.name, [source, "-p", folder, *headers, *(two_large_cases(folder) if quick else [])]
 
     folders = problem_folders(clone)
     if part == "reference":

@@ -54,9 +54,9 @@ TEST_CASE("calls whose order a compiler may choose are found") {
 }
 
 TEST_CASE("assembly becomes one statement that an old assembler takes") {
-  CHECK(assembly_statement(
-            "\t.file\t\"source\"\n#APP\nf:\n\tmovl\t$1, %eax  # one\n\t.string\t\"a, #b??/\\n\"\n"
-            "\t.base64\t\"AP8B\"\n\t.base64\t\"AA==\"\n\t.ident\t\"GCC\"\n") ==
+  CHECK(assembly_statement("\t.file\t\"source\"\n#APP\nf:\n\tmovl\t$1, %eax  # one\n\t.string\t\"a, #b?"
+                           "?/\\n\"\n"
+                           "\t.base64\t\"AP8B\"\n\t.base64\t\"AA==\"\n\t.ident\t\"GCC\"\n") ==
         "__asm__(\".pushsection .text\\n\"\n"
         R"("f:\nmovl $1,%eax\n.string)"
         "\t"

@@ -115,6 +115,7 @@ Compared FakeRunner::compare(const Job& job) {
   }
   if (compared.failed() || job.compare_plan.rounds == 0) return compared;
 
+  compared.identical_output = true;
   FakePairs timer;
   timer.time_of = [&](int side, size_t test) { return measured(programs[side].time_ns(test)); };
   Rounds rounds(cases, job.compare_plan, Draws(), far_slower_side(cases, job.compare_plan.objective));

@@ -23,8 +23,10 @@ namespace std {
 POND_DECLARE_OPERATORS(int)
 POND_DECLARE_OPERATORS(unsigned)
 POND_FOR_WIDE_NUMBERS(POND_DECLARE_OPERATORS)
+#if POND_HOLDS_OUTPUT  // versions of the library differ in when a character empties a full buffer
 template <>
 inline ostream& operator<<(ostream&, char);
+#endif
 template <>
 inline ostream& operator<<(ostream&, const char*);
 template <>
@@ -83,10 +85,12 @@ inline ostream& ostream::operator<<(unsigned value) {
   return *this << static_cast<unsigned long>(value);
 }
 
+#if POND_HOLDS_OUTPUT
 template <>
 inline ostream& operator<<(ostream& out, char value) {
   return pond_streams::put_text(out, &value, 1) ? out : __ostream_insert(out, &value, 1);
 }
+#endif
 
 template <>
 inline ostream& operator<<(ostream& out, const char* text) {
