@@ -57,6 +57,19 @@ void take_stored(const Workspace& workspace, const StoredSource& stored, Source&
     source.problem = workspace.find_problem(*location);
 }
 
+// An online judge's entry may be in a language that only that judge has, or that it has since retired.
+SourceOptions options_for_entry(const Workspace& workspace, const std::string& name, SourceOptions options,
+                                Source& source) {
+  const auto has_language = [&] {
+    return workspace.choose_profile(options.profile, source.problem).languages.contains(source.language);
+  };
+  if (source.language.empty() || has_language()) return options;
+  if (remote::is_ref(name) && !workspace.named_profile(options.profile, source.problem))
+    options.profile = parse_ref(name).judge;
+  if (!has_language()) source.language = remote::present_language(source.language);
+  return options;
+}
+
 // Returns the variant's knobs.
 Knobs take_variant(const Workspace& workspace, const fs::path& name, Source& source) {
   const bool whole = !name.has_parent_path() || fs::exists(name / "problem.toml");
@@ -120,7 +133,7 @@ Source resolve_source(const Workspace& workspace, const std::string& spec, const
   if (source.problem)
     log::debug("problem: {}, from {}", display_path(source.problem->location()), problem_origin);
   if (source.problem) add_saved_cases(workspace, *source.problem);
-  complete_source(workspace, options, source);
+  complete_source(workspace, stored ? options_for_entry(workspace, name, options, source) : options, source);
   return with_knobs(std::move(source), knobs);
 }
 

@@ -7,6 +7,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 
 #include "lineage/schema.hpp"
@@ -69,14 +70,27 @@ QueryResult::Value column_value(const SQLite::Column& column) {
   return column.getString();
 }
 
+// With an argument, a pragma sets a value, unless that argument only says what to describe. Without one it
+// reads the value, except for the few that are commands.
+bool pragma_only_reads(const std::string& name, bool has_argument) {
+  constexpr std::string_view descriptions[] = {
+      "table_info", "table_xinfo",      "table_list",        "index_info",      "index_xinfo",
+      "index_list", "foreign_key_list", "foreign_key_check", "integrity_check", "quick_check"};
+  constexpr std::string_view commands[] = {"optimize", "incremental_vacuum", "shrink_memory",
+                                           "wal_checkpoint"};
+  return has_argument ? std::ranges::count(descriptions, name) > 0 : std::ranges::count(commands, name) == 0;
+}
+
+bool blames_query(int error_code) {
+  constexpr int faults[] = {SQLITE_ERROR, SQLITE_TOOBIG, SQLITE_MISMATCH,
+                            SQLITE_RANGE, SQLITE_AUTH,   SQLITE_CONSTRAINT};
+  return std::ranges::count(faults, error_code & 0xFF) > 0;
+}
+
 // To SQLite, these change no content, yet they open files or alter the connection.
-int refuse_side_effects(void*, int action, const char* name, const char*, const char*, const char*) {
-  if (action == SQLITE_PRAGMA) {
-    const std::string pragma = lower(name);
-    const bool only_reads = pragma == "table_info" || pragma == "table_list" || pragma == "data_version" ||
-                            pragma == "integrity_check" || pragma == "foreign_key_check";
-    return only_reads ? SQLITE_OK : SQLITE_DENY;
-  }
+int refuse_side_effects(void*, int action, const char* name, const char* argument, const char*, const char*) {
+  if (action == SQLITE_PRAGMA)
+    return pragma_only_reads(lower(name), argument != nullptr) ? SQLITE_OK : SQLITE_DENY;
   const bool refused = action == SQLITE_ATTACH || action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT;
   return refused ? SQLITE_DENY : SQLITE_OK;
 }
@@ -97,7 +111,9 @@ void check_single_query(sqlite3* handle, const std::string& sql) {
   while (*rest) {
     sqlite3_stmt* statement = nullptr;
     const int code = sqlite3_prepare_v2(handle, rest, -1, &statement, &rest);
-    const bool writes = code == SQLITE_AUTH || (statement && !sqlite3_stmt_readonly(statement));
+    // The authorizer has ruled on a pragma. SQLite itself takes even the reading of journal_mode for a write.
+    const bool is_pragma = statement && lower(trim(sqlite3_sql(statement))).starts_with("pragma");
+    const bool writes = code == SQLITE_AUTH || (statement && !is_pragma && !sqlite3_stmt_readonly(statement));
     if (code != SQLITE_OK && !writes) throw SQLite::Exception(handle, code);
     statements += statement != nullptr;
     sqlite3_finalize(statement);
@@ -154,6 +170,8 @@ Store::Store(const fs::path& file, Access access) {
     const std::string name = on_disk ? file.string() : ":memory:";
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     state_ = std::make_unique<State>(file, SQLite::Database(name, flags, busy_timeout_ms));
+    // A commit is the removal of the journal, which only this level syncs to the disk.
+    state_->database.exec("PRAGMA synchronous = EXTRA");
     if (version() < store_format) {
       if (access == Access::read && on_disk && !can_change(file)) work_on_copy();
       migrate();
@@ -252,7 +270,7 @@ QueryResult Store::query_read_only(const std::string& sql) {
       SQLite::Statement statement(state_->database, sql);
       return collect_rows(statement);
     } catch (const SQLite::Exception& error) {
-      if (error.getErrorCode() != SQLITE_ERROR && error.getErrorCode() != SQLITE_TOOBIG) throw;
+      if (!blames_query(error.getErrorCode())) throw;
       throw InputError("the query failed: {}; `pond sql` alone lists the views", error.what());
     }
   });

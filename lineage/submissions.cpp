@@ -219,7 +219,8 @@ bool is_complete(Store& store, const SubmissionRef& ref) {
   return store
       .integer(
           "SELECT 1 FROM submission WHERE id = ? AND file NOT NULL AND verdict NOT NULL "
-          "AND EXISTS (SELECT 1 FROM submission_case WHERE submission = submission.id)",
+          "AND (verdict != 'Accepted' OR EXISTS (SELECT 1 FROM submission_case WHERE submission = "
+          "submission.id))",
           {row_of(store, ref)})
       .has_value();
 }
@@ -227,8 +228,10 @@ bool is_complete(Store& store, const SubmissionRef& ref) {
 bool contradicts_store(Store& store, const Submission& row) {
   const OnlineResult& result = row.result;
   return store
-      .integer("SELECT 1 FROM submission WHERE id = ? AND (verdict != ? OR time_ns != ? OR memory_kb != ?)",
-               {row_of(store, row.ref), result.verdict, result.time_ns, result.memory_kb})
+      .integer(
+          "SELECT 1 FROM submission WHERE id = ?1 AND "
+          "(iif(?2 = '', verdict = 'Accepted', verdict != ?2) OR time_ns != ?3 OR memory_kb != ?4)",
+          {row_of(store, row.ref), result.verdict, result.time_ns, result.memory_kb})
       .has_value();
 }
 

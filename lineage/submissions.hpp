@@ -31,9 +31,10 @@ std::vector<Submission> submissions_of(Store& store, NodeId node);
 std::vector<OnlineCase> online_cases_of(Store& store, NodeId node, const SubmissionRef& ref);
 // The exact bytes that were sent or fetched.
 std::optional<std::string> submitted_bytes(Store& store, const SubmissionRef& ref);
-// True if the store has its source, and its final result with the cases.
+// True if the store has its source, and its final result with the cases. A failure may have no cases.
 bool is_complete(Store& store, const SubmissionRef& ref);
 // True if a row of a site's list shows another result than the stored one, as it does after a rejudge.
+// An empty verdict stands for any failure.
 bool contradicts_store(Store& store, const Submission& row);
 
 // A submission that may have reached the judge, and whose id is not known yet.

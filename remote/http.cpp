@@ -101,6 +101,11 @@ void read_response_info(CURL* curl, Response& response) {
   response.retry_after = std::chrono::seconds(retry_after);
 }
 
+bool says_server_is_busy(const Response& response) {
+  return (response.status == 408 || response.status == 429 || response.status >= 500) &&
+         !is_challenge(response.body);
+}
+
 }  // namespace
 
 std::string canonical_site(const std::string& url) {
@@ -172,7 +177,12 @@ Response Http::exchange(const std::string& url, const std::string* body, const H
   set(CURLOPT_XFERINFOFUNCTION, abort_if_interrupted);
   set(CURLOPT_NOPROGRESS, 0L);
   if (is_loopback(site_)) set(CURLOPT_NOPROXY, "*");  // plain http must not leave the machine
-  if (const char* bundle = std::getenv("CURL_CA_BUNDLE"); bundle && *bundle) set(CURLOPT_CAINFO, bundle);
+  if (!referer_.empty()) set(CURLOPT_REFERER, referer_.c_str());
+  if (const char* bundle = std::getenv("CURL_CA_BUNDLE"); bundle && *bundle) {
+    set(CURLOPT_CAINFO, bundle);
+    // Debian's libcurl has a folder of certificates built in, and would trust those besides the bundle.
+    curl_easy_setopt(curl.get(), CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+  }
   const HeaderList header_list = list_for_curl(headers);
   set(CURLOPT_HTTPHEADER, header_list.get());
   if (body) set(CURLOPT_POSTFIELDS, body->c_str());
@@ -183,28 +193,48 @@ Response Http::exchange(const std::string& url, const std::string* body, const H
   const char* cause = *error ? error : curl_easy_strerror(code);
   if (code != CURLE_OK && !transfer.connected) throw NotSent("cannot reach {}: {}", site_, cause);
   if (transfer.too_large) throw ToolError("the reply from {} is larger than {} MB", url, largest_reply >> 20);
-  if (code != CURLE_OK) throw ToolError("no whole reply from {}: {}", url, cause);
+  if (code != CURLE_OK) throw Outage("no whole reply from {}: {}", url, cause);
+  has_answered_ = true;
   read_response_info(curl.get(), transfer.response);
   return std::move(transfer.response);
 }
 
-Response Http::get(const std::string& path, const Headers& headers) {
-  std::string url = site_ + path;
-  for (int redirects = 0, retries = 0;;) {
-    Response response = exchange(url, nullptr, headers);
-    if (response.status == 200 || response.status == 404) return response;
-    const bool busy = (response.status == 429 || response.status >= 500) && !is_challenge(response.body);
-    if (response.location.starts_with(site_ + "/") && ++redirects <= most_redirects) {
-      url = response.location;
-    } else if (busy && ++retries <= most_retries && response.retry_after <= longest_retry_after) {
-      const auto delay =
-          std::max<std::chrono::nanoseconds>(response.retry_after, pace_.pause * (1 << retries));
-      log::info("{} answered HTTP {}; trying again in {:.1f} s", site_, response.status,
-                std::chrono::duration<double>(delay).count());
-      sleep_for(delay);
-    } else {
-      reject(path, response);
+Response Http::read_once(const std::string& path, const Headers& headers) {
+  try {
+    Response response = exchange(site_ + path, nullptr, headers);
+    for (int redirects = 0; redirects < most_redirects && response.location.starts_with(site_ + "/");
+         ++redirects)
+      response = exchange(response.location, nullptr, headers);
+    return response;
+  } catch (const NotSent& error) {
+    // A site that has never answered probably has a wrong address, and one that has may be restarting.
+    if (!has_answered_) throw;
+    throw Outage("{}", error.what());
+  }
+}
+
+Response Http::get(const std::string& path, const Headers& headers, const BodyCheck& check) {
+  for (int retries = 0;; ++retries) {
+    std::string trouble;
+    std::chrono::seconds retry_after{};
+    try {
+      Response response = read_once(path, headers);
+      if (response.status == 404) return response;
+      if (response.status != 200 && !says_server_is_busy(response)) reject(path, response);
+      const std::string fault = response.status == 200 ? check(response.body) : "";
+      if (response.status == 200 && fault.empty()) return response;
+      trouble = fault.empty() ? describe_status(path, response)
+                              : fmt::format("cannot read {}{}: {}", site_, path, fault);
+      retry_after = response.retry_after;
+    } catch (const Outage& outage) {
+      trouble = outage.what();
     }
+    // This is no Outage, since a caller that waits one out would ask again sooner than the site allows.
+    if (retry_after > longest_retry_after) throw ToolError("{}", trouble);
+    if (retries == most_retries) throw Outage("{}", trouble);
+    const auto delay = std::max<std::chrono::nanoseconds>(retry_after, pace_.pause * (2 << retries));
+    log::info("{}; trying again in {:.1f} s", trouble, std::chrono::duration<double>(delay).count());
+    sleep_for(delay);
   }
 }
 
@@ -220,10 +250,13 @@ void Http::reject(const std::string& path, const Response& response) const {
   if (is_challenge(response.body))
     throw ToolError("{} answers with a challenge that only a browser can pass (HTTP {})", site_,
                     response.status);
-  throw ToolError("{}{} answered HTTP {}{}{}", site_, path, response.status, plain_words(response.body),
-                  response.retry_after.count() > 0
-                      ? fmt::format(", and asks for a wait of {} s", response.retry_after.count())
-                      : "");
+  throw ToolError("{}", describe_status(path, response));
+}
+
+std::string Http::describe_status(const std::string& path, const Response& response) const {
+  const auto wait_s = response.retry_after.count();
+  return fmt::format("{}{} answered HTTP {}{}{}", site_, path, response.status, plain_words(response.body),
+                     wait_s > 0 ? fmt::format(", and asks for a wait of {} s", wait_s) : "");
 }
 
 }  // namespace pond::remote

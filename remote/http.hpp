@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,11 @@ bool is_loopback(const std::string& site);
 
 // No connection was made, so the site has seen nothing of the request.
 struct NotSent : ToolError {
+  using ToolError::ToolError;
+};
+
+// The site is down or busy for now: a request broke off, or a read failed each time that it was tried.
+struct Outage : ToolError {
   using ToolError::ToolError;
 };
 
@@ -49,16 +55,21 @@ struct Response {
   bool is_refusal() const { return status >= 400 && status < 499 && status != 408; }
 };
 
+// Says what is wrong with a body that came with HTTP 200 and is worth asking for again, or else gives "".
+using BodyCheck = std::function<std::string(std::string_view body)>;
+
 class Http {
  public:
-  // `site` must be canonical.
-  Http(std::string site, Pace pace) : site_(std::move(site)), pace_(pace) {}
+  // `site` must be canonical. Every request names `referer`, unless that is empty.
+  Http(std::string site, Pace pace, std::string referer = "")
+      : site_(std::move(site)), pace_(pace), referer_(std::move(referer)) {}
 
   const std::string& site() const { return site_; }
   const Pace& pace() const { return pace_; }
 
-  // Follows redirects within the site only, and backs off on 429 and 5xx. Any status but 200 and 404 throws.
-  Response get(const std::string& path, const Headers& headers = {});
+  // Follows redirects within the site only. After a reply that broke off, a busy server's status or a body
+  // that fails the check, it backs off and tries again. Any status but 200 and 404 throws.
+  Response get(const std::string& path, const Headers& headers, const BodyCheck& check);
   // Sent at most once, and never redirected. The body is a form unless a header says otherwise.
   Response post(const std::string& path, const std::string& body, const Headers& headers);
 
@@ -67,10 +78,14 @@ class Http {
 
  private:
   Response exchange(const std::string& url, const std::string* body, const Headers& headers);
+  Response read_once(const std::string& path, const Headers& headers);
+  std::string describe_status(const std::string& path, const Response& response) const;
 
   std::string site_;
   Pace pace_;
+  std::string referer_;
 
+  bool has_answered_ = false;
   std::chrono::steady_clock::time_point next_request_;
 };
 

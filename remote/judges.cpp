@@ -28,6 +28,11 @@ std::vector<std::string> judge_names() {
   return names;
 }
 
+std::string present_language(std::string_view language) {
+  for (const JudgeKind* kind : all_judges) language = kind->successor_of(language);
+  return std::string(language);
+}
+
 bool is_ref(std::string_view text) {
   const size_t colon = text.find(':');
   return colon != std::string_view::npos &&

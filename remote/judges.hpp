@@ -13,6 +13,9 @@ namespace pond::remote {
 const JudgeKind& judge_kind(std::string_view name);
 std::vector<std::string> judge_names();
 
+// The language itself, or the one that has taken its place on a judge that no longer offers it.
+std::string present_language(std::string_view language);
+
 // True if the text starts with a judge's name and a colon.
 bool is_ref(std::string_view text);
 

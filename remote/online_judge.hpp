@@ -23,6 +23,11 @@ struct Missing : InputError {
   using InputError::InputError;
 };
 
+// The site has saved the submission, but failed to hand it to a judge, and will not try again by itself.
+struct NeverQueued : ToolError {
+  using ToolError::ToolError;
+};
+
 class OnlineJudge;
 
 // What can be said of a judge without a request.
@@ -41,6 +46,8 @@ struct JudgeKind {
   Submission (*read_saved)(std::string_view bytes);
   // How far the time by which it ranks an entry can be from the one that it shows.
   int64_t (*rounding_ns)(int64_t shown_ns);
+  // The language that takes the place of one that the site no longer offers. Any other stands for itself.
+  std::string_view (*successor_of)(std::string_view language);
 };
 
 class OnlineJudge {
@@ -76,6 +83,8 @@ class OnlineJudge {
   virtual Submission submission(const std::string& id) = 0;
   // True for a verdict that blames the judge, not the code.
   virtual bool is_own_failure(std::string_view verdict) const = 0;
+  // True for the status of a submission that no judge has taken up yet.
+  virtual bool is_waiting(std::string_view status) const = 0;
 
   // Each account's fastest accepted entry, without its source, up to board_size of them.
   virtual std::vector<Submission> board(const std::string& problem) = 0;
@@ -89,8 +98,9 @@ class OnlineJudge {
                                        const std::string& after);
 
  protected:
-  OnlineJudge(const JudgeKind& kind, const std::string& site, const Pace& pace)
-      : kind_(kind), http_(site, pace) {}
+  OnlineJudge(const JudgeKind& kind, const std::string& site, const Pace& pace,
+              const std::string& referer = "")
+      : kind_(kind), http_(site, pace, referer) {}
 
   Http& http() { return http_; }
 

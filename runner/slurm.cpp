@@ -1,4 +1,5 @@
-// Each call of run() is one job array, with a folder of its own:
+// Each call of run() is one job array, or several in turn if the cluster wants shorter ones. Each has a
+// folder of its own:
 //
 //   job.sh, 0.job, 1.job, ...   written here
 //   0.result, 0.log, ...        written by the jobs
@@ -7,8 +8,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <set>
+#include <span>
 
 #include "model/notation.hpp"
 #include "runner/job_file.hpp"
@@ -34,27 +37,51 @@ std::optional<Json> read_json(const fs::path& file) {
   return fs::exists(file) ? Json::parse(read_file(file, SIZE_MAX)) : std::nullopt;
 }
 
-// Users set these for their own listings. A filter such as SQUEUE_STATES would hide a job that still runs.
-std::vector<std::string> environment_without_filters() {
+// Users set these for their own commands. A filter such as SQUEUE_STATES would hide a job that still runs,
+// and with SBATCH_WAIT pond would learn a job's id only when it is over.
+std::vector<std::string> environment_for_slurm() {
   std::vector<std::string> kept;
   for (char** entry = environ; *entry; ++entry) {
     const std::string_view variable = *entry;
-    if (!variable.starts_with("SQUEUE_") && !variable.starts_with("SCANCEL_")) kept.emplace_back(variable);
+    const auto is_named = [&](const char* start) { return variable.starts_with(start); };
+    if (std::ranges::none_of(std::array{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ARRAY_INX="},
+                             is_named))
+      kept.emplace_back(variable);
   }
   return kept;
 }
 
+std::vector<std::string> sbatch_command(const fs::path& folder, size_t size, bool as_array, bool of_sweep) {
+  std::string logs;  // in sbatch's file patterns, '%' is doubled
+  for (const char c : folder.string()) logs += c == '%' ? "%%" : std::string(1, c);
+  std::vector<std::string> command{"sbatch", "--parsable",
+                                   of_sweep ? "--job-name=pond-tune" : "--job-name=pond", "--exclusive",
+                                   fmt::format("--output={}/{}.log", logs, as_array ? "%a" : "0")};
+  // --exclusive gives all of a machine's cores, but only the memory that is asked for.
+  if (!std::getenv("SBATCH_MEM_PER_NODE") && !std::getenv("SBATCH_MEM_PER_CPU"))
+    command.emplace_back("--mem=0");
+  if (as_array) command.push_back(fmt::format("--array=0-{}", size - 1));
+  command.push_back(folder / "job.sh");
+  if (!as_array) command.insert(command.end(), {"env", "SLURM_ARRAY_TASK_ID=0"});
+  command.insert(command.end(), {fs::canonical("/proc/self/exe"), "worker", folder});
+  return command;
+}
+
+// The cluster takes no array of that length, by MaxArraySize or by a limit on the jobs of one user.
+struct ArrayTooLong : ToolError {
+  using ToolError::ToolError;
+};
+
 // A job array, cancelled if it is still queued when this goes.
 class JobArray {
  public:
-  JobArray(const fs::path& folder, size_t size, bool of_sweep) {
+  JobArray(const fs::path& folder, size_t size, bool as_array, bool of_sweep) {
     write_file(folder / "job.sh", job_script);
-    std::string logs;  // in sbatch's file patterns, '%' is doubled
-    for (const char c : folder.string()) logs += c == '%' ? "%%" : std::string(1, c);
-    const auto reply = run_process(
-        {{"sbatch", "--parsable", of_sweep ? "--job-name=pond-tune" : "--job-name=pond", "--exclusive",
-          fmt::format("--array=0-{}", size - 1), fmt::format("--output={}/%a.log", logs), folder / "job.sh",
-          fs::canonical("/proc/self/exe"), "worker", folder}});
+    const auto reply = run_process({.arguments = sbatch_command(folder, size, as_array, of_sweep),
+                                    .environment = environment_for_slurm()});
+    const auto says = [&](const char* words) { return reply.err.find(words) != std::string::npos; };
+    if (!reply.ok() && as_array && (says("Invalid job array") || says("MaxSubmitJob")))
+      throw ArrayTooLong("sbatch failed: {}", reply.failure());
     const auto lines = lines_of(trim(reply.out));  // a site's wrapper may print a notice first
     if (!reply.ok() || lines.empty()) throw ToolError("sbatch failed: {}", reply.failure());
     const auto fields = split(lines.back(), ';');  // "ID" or "ID;cluster"
@@ -91,7 +118,7 @@ class JobArray {
  private:
   ProcessResult ask(std::vector<std::string> command) const {
     if (!cluster_.empty()) command.insert(command.begin() + 1, "--clusters=" + cluster_);
-    return run_process({.arguments = std::move(command), .environment = environment_without_filters()},
+    return run_process({.arguments = std::move(command), .environment = environment_for_slurm()},
                        {.timeout = std::chrono::seconds(30)});
   }
 
@@ -106,7 +133,7 @@ class SlurmRunner : public Runner {
   SlurmRunner(const Workspace& workspace, int64_t patience_ns)
       : here_(workspace), folder_(workspace.store_file().parent_path() / "jobs"), patience_ns_(patience_ns) {}
 
-  size_t batch_size() const override { return 1000; }  // Slurm's default MaxArraySize allows it
+  size_t batch_size() const override { return 1000; }
 
   void run(const std::vector<Job>& jobs, const Report& report) override {
     const auto times_nothing = [](const Job& job) {
@@ -116,6 +143,26 @@ class SlurmRunner : public Runner {
       here_.run(jobs, report);
       return;
     }
+    std::string given_up;
+    for (size_t first = 0; first < jobs.size();) {
+      const size_t size = std::min(jobs.size() - first, std::max<size_t>(longest_array_, 1));
+      try {
+        const Report report_part = [&](size_t i, const JobResult& result) { report(first + i, result); };
+        if (given_up.empty()) {
+          given_up = run_array(std::span(jobs).subspan(first, size), report_part);
+        } else {
+          for (size_t i = 0; i < size; ++i) report_part(i, {.lost = given_up});
+        }
+        first += size;
+      } catch (const ArrayTooLong&) {
+        longest_array_ = size / 2;
+      }
+    }
+  }
+
+ private:
+  // Returns why no more should be submitted, or "".
+  std::string run_array(std::span<const Job> jobs, const Report& report) const {
     fs::create_directories(folder_);
     const TempDir folder(folder_);
     for (size_t i = 0; i < jobs.size(); ++i) {
@@ -124,12 +171,14 @@ class SlurmRunner : public Runner {
       if (auto& rounds = job.compare_plan.rounds) rounds = std::max(*rounds, layout_count);
       write_file(task_file(folder.path(), i, "job"), to_json(job).dump(-1));
     }
-    JobArray array(folder.path(), jobs.size(), jobs.front().compare_plan.rounds.has_value());
-    collect(array, folder.path(), jobs.size(), report);
+    JobArray array(folder.path(), jobs.size(), longest_array_ > 0,
+                   jobs.front().compare_plan.rounds.has_value());
+    if (collect(array, folder.path(), jobs.size(), report)) return "";
+    return fmt::format("it was not submitted, since job {} had missed its deadline", array.id());
   }
 
- private:
-  void collect(JobArray& array, const fs::path& folder, size_t size, const Report& report) const {
+  // Returns whether the array met its deadline.
+  bool collect(JobArray& array, const fs::path& folder, size_t size, const Report& report) const {
     std::set<size_t> waiting;
     for (size_t i = 0; i < size; ++i) waiting.insert(i);
     Stopwatch silence;
@@ -155,11 +204,13 @@ class SlurmRunner : public Runner {
         why += ": " + shortened(trim(said), 300);
       report(i, {.lost = why});
     }
+    return over || waiting.empty();
   }
 
   LocalRunner here_;
   fs::path folder_;
   int64_t patience_ns_;
+  size_t longest_array_ = SIZE_MAX;  // as far as the cluster has shown; 0 if it takes no arrays
 };
 
 }  // namespace

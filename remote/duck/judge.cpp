@@ -27,13 +27,17 @@ std::string explain_refusal(std::string_view words) {
   return fmt::format("it says '{}'", shortened(words, 300));
 }
 
-// The site shows three decimals of the largest unit that fits. A time with more digits is exact.
+// The site shows seconds and milliseconds with three decimals, microseconds with two, and nanoseconds whole.
+// A time with more digits is exact.
 int64_t rounding_of_time(int64_t shown_ns) {
-  constexpr int64_t second = 1'000'000'000;
-  int64_t unit = second;
-  while (unit > 1000 && shown_ns < unit) unit /= 1000;
-  const int64_t step = unit / 1000;
-  return shown_ns % step == 0 ? step / 2 : 0;
+  struct Unit {
+    int64_t size_ns;
+    int64_t step_ns;
+  };
+  constexpr Unit units[] = {{1'000'000'000, 1'000'000}, {1'000'000, 1000}, {1000, 10}};
+  for (const auto& [size_ns, step_ns] : units)
+    if (shown_ns >= size_ns) return shown_ns % step_ns == 0 ? step_ns / 2 : 0;
+  return 0;
 }
 
 class JudgeDuck : public OnlineJudge {
@@ -81,6 +85,7 @@ class JudgeDuck : public OnlineJudge {
   }
 
   bool is_own_failure(std::string_view verdict) const override { return verdict == "Judge Failed"; }
+  bool is_waiting(std::string_view status) const override { return status == "Pending"; }
 
   std::vector<Submission> board(const std::string& problem) override {
     auto rows = read_page(fmt::format("/problem/{}/board", url_escaped(problem)), parse_board);
@@ -111,7 +116,7 @@ class JudgeDuck : public OnlineJudge {
   // Unset if there is no such page. The parser's complaint gets the page's name.
   template <class Parse>
   std::invoke_result_t<Parse, std::string_view> read_page(const std::string& path, Parse parse) {
-    const Response response = http().get(path, cookie_header());
+    const Response response = http().get(path, cookie_header(), passing_fault_of);
     if (response.status == 404) return std::nullopt;
     try {
       return parse(response.body);
@@ -130,6 +135,8 @@ class JudgeDuck : public OnlineJudge {
                     explain_refusal(reply["error"].text().value_or("")));
     if (is_challenge(response.body))
       throw ToolError("{} answers the {} with a challenge that only a browser can pass", site(), what);
+    if (is_server_error_page(response.body))
+      throw ToolError("{} answered the {} with its page for a server error (服务器错误)", site(), what);
     throw ToolError("{} answered the {} with neither success nor refusal: the site may have changed", site(),
                     what);
   }
@@ -151,6 +158,7 @@ const JudgeKind judge{
     .link_prefix = [](std::string_view site) { return fmt::format("{}/submission/", site); },
     .read_saved = parse_saved_page,
     .rounding_ns = rounding_of_time,
+    .successor_of = [](std::string_view language) { return language; },
 };
 
 std::string session_in(std::string_view cookies) {

@@ -79,10 +79,11 @@ class Page {
 }
 
 // The parser mends whatever it is given, so a page that was cut short would lose rows without a sign.
+bool has_closing_tag(std::string_view html) { return lower(html).find("</html>") != not_found; }
+
 void require_whole(std::string_view html) {
-  if (lower(html).find("</html>") != not_found) return;
-  if (is_challenge(html)) throw_unreadable(html, "");
-  throw ToolError("the page is truncated, or not HTML: it has no </html>");
+  if (const std::string fault = passing_fault_of(html); !fault.empty()) throw ToolError("{}", fault);
+  if (!has_closing_tag(html)) throw_unreadable(html, "end");
 }
 
 // The text that "lt" or "#x27" stands for. One that stands for nothing comes back as it was written.
@@ -138,6 +139,13 @@ std::optional<int64_t> parse_kilobytes(std::string_view text) {
 
 // Lists abbreviate the verdicts. Any other word stays as it is.
 std::string spelled_out(std::string_view status) {
+  constexpr std::pair<std::string_view, std::string_view> abbreviations[] = {{"PD", "Pending"},
+                                                                             {"COMP", "Compiling"},
+                                                                             {"COK", "Compile OK"},
+                                                                             {"RUN", "Running"},
+                                                                             {"Failed", "Judge Failed"}};
+  for (const auto& [brief, full] : abbreviations)
+    if (lower(status) == lower(brief)) return std::string(full);
   const auto verdict = parse_verdict(status);
   return std::string(verdict ? to_string(*verdict) : status);
 }
@@ -218,8 +226,22 @@ std::optional<std::vector<Submission>> parse_board(std::string_view html) {
 std::vector<Submission> parse_submission_list(std::string_view html) {
   require_whole(html);
   auto rows = numbered_rows(Page(html), html, "编号");
-  for (auto& row : rows) row.final = is_final_status(row.result.verdict);
+  for (auto& row : rows) {
+    row.final = is_final_status(row.result.verdict);
+    if (row.result.verdict == "Done") row.result.verdict.clear();
+  }
   return rows;
+}
+
+bool is_server_error_page(std::string_view html) {
+  constexpr std::string_view heading = "服务器错误";
+  return html.find(heading) != not_found && Page(html).text("//h2") == heading;
+}
+
+std::string passing_fault_of(std::string_view html) {
+  if (is_server_error_page(html)) return "the page reports a server error (服务器错误)";
+  if (has_closing_tag(html) || is_challenge(html)) return "";
+  return "the page is truncated, or not HTML: it has no </html>";
 }
 
 std::string account_on_page(std::string_view html) {
@@ -227,9 +249,9 @@ std::string account_on_page(std::string_view html) {
 }
 
 bool is_final_status(std::string_view status) {
-  const std::string word = lower(status);
+  const std::string word = lower(spelled_out(status));
   return !word.empty() && word != "n/a" && word != "unknown" && word != "pending" && word != "compile ok" &&
-         word != "cok" && word != "run" && !word.starts_with("compiling") && !word.starts_with("running");
+         !word.starts_with("compiling") && !word.starts_with("running");
 }
 
 std::optional<OnlineCase> parse_case_row(const std::vector<std::string>& cells) {

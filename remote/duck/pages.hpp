@@ -13,8 +13,14 @@ namespace pond::remote::duck {
 std::optional<Submission> parse_submission_page(std::string_view html);
 // Accepted entries, in the board's order and without sources. Unset for "no such page".
 std::optional<std::vector<Submission>> parse_board(std::string_view html);
-// Newest first. A row lacks the judging time, so one that looks final may not be yet.
+// Newest first. A row lacks the judging time, so one that looks final may not be yet. A final row has an
+// empty verdict if lists have no word for it.
 std::vector<Submission> parse_submission_list(std::string_view html);
+
+// The site sends this page with HTTP 200.
+bool is_server_error_page(std::string_view html);
+// Why the page is worth asking for again: it is that one, or was cut short. Or else "".
+std::string passing_fault_of(std::string_view html);
 
 // Who the page says is logged in, or "".
 std::string account_on_page(std::string_view html);

@@ -11,13 +11,13 @@ namespace {
 
 // A message starts with a code, and may go on in words.
 std::string explain_firebase_error(std::string_view message) {
-  constexpr std::string_view wrong = "wrong e-mail address or password",
+  constexpr std::string_view wrong = "wrong e-mail address, name or password",
                              ended = "the login has ended; run `pond login`";
   constexpr std::pair<std::string_view, std::string_view> meanings[] = {
       {"INVALID_LOGIN_CREDENTIALS", wrong},
       {"EMAIL_NOT_FOUND", wrong},
       {"INVALID_PASSWORD", wrong},
-      {"INVALID_EMAIL", "it takes an e-mail address, not a user name"},
+      {"INVALID_EMAIL", "that is neither an e-mail address nor a user name"},
       {"TOKEN_EXPIRED", ended},
       {"INVALID_REFRESH_TOKEN", ended},
       {"USER_NOT_FOUND", ended},
@@ -42,13 +42,14 @@ constexpr FirebaseCall sign_in_call{"sign_in_url", "/v1/accounts:signInWithPassw
                                     "refreshToken", "expiresIn"};
 constexpr FirebaseCall renewal_call{"renewal_url", "/v1/token", "id_token", "refresh_token", "expires_in"};
 
-Http firebase_at(const FirebaseCall& call, const std::string& url, const SignIn& service, const Pace& pace) {
+Http firebase_at(const FirebaseCall& call, const std::string& url, const Firebase& firebase) {
+  const SignIn& service = firebase.service;
   if (service.web_key.empty() || url.empty())
     throw Refusal(
         "signing in needs {} in the profile's [site]; without it, `pond login --token` takes over a "
         "browser's login",
         service.web_key.empty() ? "the site's Firebase key as web_key" : call.url_setting);
-  return {canonical_site(url), pace};
+  return {canonical_site(url), firebase.pace, firebase.referer};
 }
 
 Session ask_for_tokens(const FirebaseCall& call, Http http, const SignIn& service, const std::string& body,
@@ -70,18 +71,19 @@ Session ask_for_tokens(const FirebaseCall& call, Http http, const SignIn& servic
 
 }  // namespace
 
-Session sign_in(const SignIn& service, const Pace& pace, const std::string& email,
-                const std::string& password) {
+Session Firebase::sign_in(const std::string& name, const std::string& password) const {
+  // The site gives this address to an account that was registered without one.
+  const std::string email = name.find('@') == std::string::npos ? name + "@dummy.judge.yosupo.jp" : name;
   const Json request = Json::object({{"email", email}, {"password", password}, {"returnSecureToken", true}});
-  return ask_for_tokens(sign_in_call, firebase_at(sign_in_call, service.url, service, pace), service,
+  return ask_for_tokens(sign_in_call, firebase_at(sign_in_call, service.url, *this), service,
                         request.dump(-1), {json_content});
 }
 
-Session renewed(const SignIn& service, const Pace& pace, const Session& session) {
+Session Firebase::renewed(const Session& session) const {
   const std::string request =
       encode_form({{"grant_type", "refresh_token"}, {"refresh_token", session.renewal}});
-  Session fresh = ask_for_tokens(renewal_call, firebase_at(renewal_call, service.renewal_url, service, pace),
-                                 service, request, {});
+  Session fresh = ask_for_tokens(renewal_call, firebase_at(renewal_call, service.renewal_url, *this), service,
+                                 request, {});
   fresh.account = session.account;
   return fresh;
 }

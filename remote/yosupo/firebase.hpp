@@ -10,11 +10,17 @@
 
 namespace pond::remote::yosupo {
 
-// The session has no account yet: only the judge knows its name.
-Session sign_in(const SignIn& service, const Pace& pace, const std::string& email,
-                const std::string& password);
+struct Firebase {
+  SignIn service;
+  Pace pace;
+  std::string referer;  // a web key may be restricted to requests from its own site
 
-// The session with a fresh token.
-Session renewed(const SignIn& service, const Pace& pace, const Session& session);
+  // `name` is an e-mail address, or the name of an account that has none. The session has no account yet:
+  // only the judge knows its name.
+  Session sign_in(const std::string& name, const std::string& password) const;
+
+  // The session with a fresh token.
+  Session renewed(const Session& session) const;
+};
 
 }  // namespace pond::remote::yosupo

@@ -18,13 +18,23 @@ constexpr int64_t least_token_life_s = 300;
 
 Headers bearer_header(const std::string& token) { return {"Authorization: Bearer " + token}; }
 
+// Where the site's pages are, given where its API is.
+std::string pages_of(std::string_view site) { return std::string(site == api_url ? web_url : site); }
+
+// Old entries still carry these languages.
+std::string_view successor_of_language(std::string_view language) {
+  if (language == "cpp14") return "cpp17";
+  return language == "cpp-acl" ? "cpp" : language;
+}
+
 class LibraryChecker : public OnlineJudge {
  public:
   LibraryChecker(const Site& site, const Pace& pace)
-      : OnlineJudge(judge, site.url, pace), sign_in_(site.sign_in) {}
+      : OnlineJudge(judge, site.url, pace, pages_of(site.url) + "/"),
+        firebase_{site.sign_in, pace, pages_of(site.url) + "/"} {}
 
   Session log_in(const std::string& name, const std::string& password) override {
-    Session session = sign_in(sign_in_, pace(), name, password);
+    Session session = firebase_.sign_in(name, password);
     session.account = account_of(session.token);
     if (session.account.empty())
       throw InputError(
@@ -56,7 +66,7 @@ class LibraryChecker : public OnlineJudge {
     const bool renewable = !old.renewal.empty();
     const bool ending = renewable && old.expires < std::time(nullptr) + least_token_life_s;
     if (!ending && account_of(old.token) == old.account) return false;
-    if (renewable) set_session(renewed(sign_in_, pace(), old));
+    if (renewable) set_session(firebase_.renewed(old));
     if (!renewable || account_of(session().token) != old.account)
       throw Refusal(
           "the login of {} at {} has expired, so nothing was sent; run `pond login`, or submit without an "
@@ -75,6 +85,8 @@ class LibraryChecker : public OnlineJudge {
     if (response.is_refusal())
       throw Refusal("{} refused the submission: it says '{}' (HTTP {})", site(),
                     shortened(trim(response.body), 300), response.status);
+    if (response.status == 500 && response.body.find("enqueue failed") != std::string::npos)
+      throw NeverQueued("{} answered 'enqueue failed'", site());
     if (response.status != 200) http().reject("/submit", response);
     const auto id = Json::parse(response.body).value_or(Json())["id"].integer();
     return id > 0 ? std::optional(std::to_string(*id)) : std::nullopt;
@@ -88,6 +100,7 @@ class LibraryChecker : public OnlineJudge {
   }
 
   bool is_own_failure(std::string_view verdict) const override { return blames_judge(verdict); }
+  bool is_waiting(std::string_view status) const override { return status == "WJ"; }
 
   std::vector<Submission> board(const std::string& problem) override {
     return list({{"problem", problem},
@@ -133,7 +146,7 @@ class LibraryChecker : public OnlineJudge {
   template <class Read>
   std::optional<std::invoke_result_t<Read, Json>> read_reply(const std::string& path, Read read,
                                                              const Headers& headers = {}) {
-    const Response response = http().get(path, headers);
+    const Response response = http().get(path, headers, passing_fault_of);
     if (response.status == 404) return std::nullopt;
     try {
       return read(parse_reply(response.body));
@@ -142,7 +155,7 @@ class LibraryChecker : public OnlineJudge {
     }
   }
 
-  SignIn sign_in_;
+  Firebase firebase_;
 };
 
 }  // namespace
@@ -150,16 +163,16 @@ class LibraryChecker : public OnlineJudge {
 const JudgeKind judge{
     .name = "yosupo",
     .home = api_url,
-    .login_name = "E-mail address",
+    .login_name = "E-mail address, or the name of an account without one",
     .browser_secret = "token",
     .takes_anonymous = true,
     .connect = [](const Site& site, const Pace& pace) -> std::unique_ptr<OnlineJudge> {
       return std::make_unique<LibraryChecker>(site, pace);
     },
-    .link_prefix =
-        [](std::string_view site) { return fmt::format("{}/submission/", site == api_url ? web_url : site); },
+    .link_prefix = [](std::string_view site) { return pages_of(site) + "/submission/"; },
     .read_saved = read_saved_reply,
     .rounding_ns = [](int64_t) { return int64_t{0}; },  // it ranks by the whole milliseconds that it shows
+    .successor_of = successor_of_language,
 };
 
 }  // namespace pond::remote::yosupo

@@ -66,11 +66,16 @@ OnlineCase read_case(const Json& row) {
 
 }  // namespace
 
+std::string passing_fault_of(std::string_view body) {
+  body = trim(body);
+  const bool is_cut = body.empty() || (body.starts_with('{') && !Json::parse(body));
+  return is_cut ? "the reply is truncated" : "";
+}
+
 Json parse_reply(std::string_view body) {
   if (const auto reply = Json::parse(body)) return *reply;
   if (is_challenge(body)) throw ToolError("the reply is a challenge that only a browser can pass");
-  throw ToolError(
-      "the reply is truncated, or not JSON; the site must be the address of the API, not of its web pages");
+  throw ToolError("the reply is not JSON; the site must be the address of the API, not of its web pages");
 }
 
 Submission read_submission(const Json& reply) {

@@ -10,6 +10,9 @@
 
 namespace pond::remote::yosupo {
 
+// Why the reply is worth asking for again: it was cut short. Or else "".
+std::string passing_fault_of(std::string_view body);
+
 Json parse_reply(std::string_view body);
 
 Submission read_submission(const Json& reply);

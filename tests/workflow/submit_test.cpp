@@ -71,7 +71,7 @@ TEST_CASE("the check against the API's contract can fail" *
 TEST_CASE("a password goes to Firebase alone, and only tokens are kept") {
   TwoJudges judges;
   CHECK_CONTAINS(message_of<InputError>([&] { judges.log_in_to_checker("guess"); }),
-                 "wrong e-mail address or password");
+                 "wrong e-mail address, name or password");
   const LoggedIn login = judges.log_in_to_checker();
   CHECK(login.account == "me");
   CHECK(fs::status(login.file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <set>
 
 #include "history/naming.hpp"
@@ -12,6 +13,9 @@
 
 namespace pond {
 namespace {
+
+// pond's own word for the result of an entry that no judge will take. A rejudge replaces it.
+constexpr std::string_view never_queued_verdict = "Never Queued";
 
 // Asks often at first, as most answers come quickly, and then ever more seldom.
 class Polling {
@@ -126,6 +130,7 @@ std::string Delivery::send(lineage::Intent intent) {
   store_.write([&] { intent.id = add_intent(store_, intent); });
   std::string trouble = "the site took the submission";
   std::optional<std::string> id;
+  bool is_queued = true;
   try {
     id = judge_.submit(intent.site_problem, intent.language, intent.bytes);
     acknowledge_intent(store_, intent.id);
@@ -137,30 +142,54 @@ std::string Delivery::send(lineage::Intent intent) {
     throw;
   } catch (const ToolError& error) {
     trouble = error.what();
+    is_queued = dynamic_cast<const remote::NeverQueued*>(&error) == nullptr;
     log::warning("{}; looking whether the submission arrived", trouble);
   }
   if (id)
     settle(intent, *id);
   else
     id = look_for(intent);
+  if (id && !is_queued)
+    record({.ref = judge_.ref(*id),
+            .source = intent.bytes,
+            .final = true,
+            .result = {std::string(never_queued_verdict)}},
+           intent.node);
   if (id) return *id;
   throw ToolError(
       "{}, and it is not among the submissions there. Run the same command again: it looks before it sends",
       trouble);
 }
 
+bool Delivery::was_never_queued(const std::string& id, lineage::NodeId node) {
+  return std::ranges::any_of(submissions_of(store_, node), [&](const Submission& known) {
+    return may_be_same(known.ref, judge_.ref(id)) && known.result.verdict == never_queued_verdict;
+  });
+}
+
 Submission Delivery::follow(const std::string& id, lineage::NodeId node, std::chrono::nanoseconds patience) {
   lock_ = Fd();
-  Polling polling(judge_.pace().pause, patience);
-  for (;;) {
-    Submission submission = judge_.submission(id);
+  const std::string name = format_ref(judge_.ref(id));
+  for (Polling polling(judge_.pace().pause, patience);;) {
+    Submission submission;
+    try {
+      submission = judge_.submission(id);
+    } catch (const remote::Outage& outage) {
+      log::progress(outage.what());
+      if (polling.wait()) continue;
+      throw;
+    }
     if (submission.final) {
       record(submission, node);
       return submission;
     }
-    log::progress(fmt::format("{}: {}", format_ref(submission.ref), submission.result.verdict));
-    if (!polling.wait())
-      throw ToolError("{} is still being judged ({})", format_ref(submission.ref), submission.result.verdict);
+    if (judge_.is_waiting(submission.result.verdict) && was_never_queued(id, node))
+      throw remote::NeverQueued(
+          "the site saved {} but never queued it, so no judge will take it; ask for a rejudge on its page, "
+          "or send it once more with --again",
+          name);
+    log::progress(fmt::format("{}: {}", name, submission.result.verdict));
+    if (!polling.wait()) throw ToolError("{} is still being judged ({})", name, submission.result.verdict);
   }
 }
 

@@ -25,12 +25,13 @@ class Delivery {
   // Sends it, and returns its id.
   std::string send(lineage::Intent intent);
 
-  // Polls until the result is final, and stores it.
+  // Polls until the result is final, and stores it. An entry that the site never queued is NeverQueued.
   Submission follow(const std::string& id, lineage::NodeId node, std::chrono::nanoseconds patience);
 
  private:
   std::optional<std::string> look_for(const lineage::Intent& intent);
   void settle(const lineage::Intent& intent, const std::string& id);
+  bool was_never_queued(const std::string& id, lineage::NodeId node);
   std::string listed_account(const lineage::Intent& intent) const;
   void record(const Submission& submission, lineage::NodeId node);
 

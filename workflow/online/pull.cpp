@@ -88,9 +88,7 @@ class Puller {
     for (const auto& entry : accepted_entries(store, {judge_.ref(""), own_problem}, profile_.threshold))
       if (entry.listed && belongs_on_board(entry, rows)) wanted.insert(entry.ref.id);
     if (board_only) {
-      for (const auto& id : wanted)
-        log::warning("{0} has left the board, perhaps by a rejudge; `pond pull {0}` refreshes it",
-                     format_ref(judge_.ref(id)));
+      for (const auto& id : wanted) fetch_if_there(id, problem);  // or they would keep their places here
       return;
     }
     if (account.empty())
