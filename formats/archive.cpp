@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <map>
 #include <memory>
 
 #include "formats/format.hpp"
@@ -65,6 +66,7 @@ class ZipReader {
                 archive_entry_filetype(header) == AE_IFDIR || name.ends_with('/'), link ? link : ""};
     if (leads_outside(entry.path)) throw InputError("{}: the path {} leads outside the archive", name_, name);
     if (link && leads_outside(entry.path.parent_path() / link)) refuse_link(entry);
+    claim_name(entry);
     if (++entries_ > most_archive_entries)
       throw InputError("{} has more than {} entries", name_, most_archive_entries);
     count(stated_bytes_, archive_entry_size(header));
@@ -90,6 +92,14 @@ class ZipReader {
  private:
   static constexpr size_t block_bytes = 1 << 16;
 
+  // Tools differ in which of two entries of one name they keep. Only a folder may be listed again.
+  void claim_name(const Entry& entry) {
+    const fs::path name = entry.path.has_filename() ? entry.path : entry.path.parent_path();
+    const auto [earlier, is_new] = is_folder_by_name_.emplace(name, entry.is_folder);
+    if (!is_new && !(earlier->second && entry.is_folder))
+      throw InputError("{} has two entries named {}; pack it again with only one", name_, name.string());
+  }
+
   void count(int64_t& total, int64_t bytes) const {
     if (bytes < 0 || bytes > largest_unpacked_bytes - total)
       throw InputError(
@@ -106,6 +116,7 @@ class ZipReader {
   Utf8Locale locale_;
   std::string name_;
   std::unique_ptr<archive, decltype(&archive_read_free)> archive_{archive_read_new(), archive_read_free};
+  std::map<std::string, bool> is_folder_by_name_;
   int64_t entries_ = 0;
   int64_t stated_bytes_ = 0;
   int64_t read_bytes_ = 0;

@@ -20,10 +20,10 @@ std::string name_by_path(const std::string& id, const std::string& folder) {
 }  // namespace
 
 std::optional<std::string> ProblemKey::location(const Workspace& workspace) const {
-  std::string place = folder.empty() ? fs::path(name).filename() : workspace.root() / folder;
-  const bool is_there =
-      folder.empty() ? workspace.problem_folder(place).has_value() : workspace.has_problem(place);
-  return is_there ? std::optional(std::move(place)) : std::nullopt;
+  // A path, since the id may have gained a second meaning.
+  if (folder.empty()) return workspace.problem_folder(fs::path(name).filename().string());
+  std::string place = workspace.root() / folder;
+  return workspace.has_problem(place) ? std::optional(std::move(place)) : std::nullopt;
 }
 
 ProblemKey key_of(const Workspace& workspace, lineage::Store& store, const Problem& problem) {
@@ -53,6 +53,7 @@ ProblemKey claim_key(const Workspace& workspace, lineage::Store& store, const Pr
 }
 
 std::string problem_name(const Workspace& workspace, lineage::Store& store, const std::string& text) {
+  workspace.require_one_meaning(text);
   auto known = stored_problems(store);
   if (fs::is_directory(text) && !workspace.problem_folder(text)) {  // another folder may have taken its name
     std::string stored = key_of(workspace, store, {.id = text, .folder = fs::canonical(text)}).name;

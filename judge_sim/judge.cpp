@@ -68,15 +68,17 @@ std::vector<size_t> slots_in_running_order(const Problem& problem, const JudgePl
   return slots;
 }
 
-// Library Checker's order: a wrong answer is the mildest failure, and the others tie.
-int severity(Verdict verdict, TotalVerdict rule) {
-  if (verdict == Verdict::accepted) return 0;
-  return rule == TotalVerdict::worst_failure && verdict != Verdict::wrong_answer ? 2 : 1;
+// Library Checker's order: a wrong answer is the mildest failure. The others tie, a presentation error too.
+int severity(const CaseResult& test, TotalVerdict rule) {
+  if (test.verdict == Verdict::accepted) return 0;
+  const bool is_mild = test.verdict == Verdict::wrong_answer && !test.is_malformed;
+  return rule == TotalVerdict::worst_failure && !is_mild ? 2 : 1;
 }
 
 void add_totals(JudgeResult& result, TotalVerdict rule) {
-  for (const CaseResult& test : result.cases) {
-    if (severity(test.verdict, rule) > severity(result.verdict, rule)) result.verdict = test.verdict;
+  for (int worst = 0; const CaseResult& test : result.cases) {
+    if (severity(test, rule) > worst) result.verdict = test.verdict;
+    worst = std::max(worst, severity(test, rule));
     if (test.timed) result.memory_kb = std::max(result.memory_kb, test.memory_kb);
   }
   result.time_ns = objective_time(result.cases, Objective::max);

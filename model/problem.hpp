@@ -73,6 +73,8 @@ struct Case {
   std::optional<Recipe> recipe{};
   std::string input_sha256{};  // as the problem states them, or empty
   std::string answer_sha256{};
+  std::string input_digest{};  // of the two files as a snapshot has kept them; empty without one
+  std::string answer_digest{};
   std::string group{};
   double weight = 1;   // among the cases of a group whose scores are summed
   bool saved = false;  // by `pond stress --save`: it is checked, but is not one of the problem's own tests
@@ -155,6 +157,7 @@ struct Problem {
   std::vector<JurySolution> solutions;
   std::vector<Variant> variants;
   std::string default_variant;
+  std::map<std::filesystem::path, std::string> program_digests;  // a snapshot's, of its programs' files
 
   bool is_function() const { return !driver.empty(); }
   const char* fallback_profile() const { return is_function() ? "duck" : "local"; }  // if nothing names one

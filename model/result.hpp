@@ -39,6 +39,7 @@ struct CaseResult {
   std::optional<Accuracy> accuracy;
   std::optional<int64_t> over_tolerance;  // elements that are wrong
   std::string output_sha256;
+  bool is_malformed = false;  // a Wrong Answer that a checker calls a presentation error
 };
 
 // The timed cases' times, made into one by the objective. A case that ran on several seeds counts with its

@@ -26,7 +26,8 @@ POND_FIELDS(Recipe, x.generator, x.arguments)
 POND_FIELDS(TokenRule, x.case_sensitive, x.space_sensitive, x.absolute_tolerance, x.relative_tolerance,
             x.by_lines)
 POND_FIELDS(Case, x.name, x.role, x.tolerance, x.params, x.seed, x.input, x.answer, x.recipe, x.input_sha256,
-            x.answer_sha256, x.group, x.weight, x.saved, x.token_rule, x.full_marks, x.checker_arguments)
+            x.answer_sha256, x.input_digest, x.answer_digest, x.group, x.weight, x.saved, x.token_rule,
+            x.full_marks, x.checker_arguments)
 POND_FIELDS(CaseGroup, x.name, x.points, x.scoring, x.needs)
 POND_FIELDS(JurySolution, x.program, x.expected, x.allowed, x.required, x.verdict_suffices, x.uses_grader,
             x.sets_time_limit, x.skipped)
@@ -34,7 +35,8 @@ POND_FIELDS(Variant, x.name, x.about, x.kernel, x.needs, x.knobs, x.sweep)
 POND_FIELDS(Problem, x.id, x.title, x.format, x.folder, x.archive, x.file, x.profile, x.limits,
             x.time_limit_rule, x.source_bytes, x.objective, x.seed, x.driver, x.libraries, x.shape,
             x.input_file, x.output_file, x.checker, x.interactor, x.reference, x.validator, x.generator,
-            x.grader, x.cases, x.groups, x.tests_version, x.solutions, x.variants, x.default_variant)
+            x.grader, x.cases, x.groups, x.tests_version, x.solutions, x.variants, x.default_variant,
+            x.program_digests)
 POND_FIELDS(Language, x.flags, x.is_c, x.uses_grader)
 POND_FIELDS(SourceLimit, x.count, x.unit)
 POND_FIELDS(CacheLevel, x.bytes, x.ways)
@@ -59,7 +61,7 @@ POND_FIELDS(Built, x.code_sha256, x.messages)
 POND_FIELDS(Accuracy, x.tolerance, x.max_abs_error, x.rms_error, x.elements)
 POND_FIELDS(CaseResult, x.name, x.seed, x.timed, x.verdict, x.message, x.context, x.errors, x.share, x.score,
             x.samples_ns, x.time_ns, x.memory_kb, x.page_faults, x.accuracy, x.over_tolerance,
-            x.output_sha256)
+            x.output_sha256, x.is_malformed)
 POND_FIELDS(JudgeResult, x.verdict, x.score, x.time_ns, x.memory_kb, x.cases, x.skipped_cases,
             x.compiler_output, x.warnings, x.official, x.setting, x.seed, x.code_sha256)
 POND_FIELDS(Ratio, x.median, x.low, x.high, x.pairs)

@@ -24,9 +24,9 @@ void LocalRunner::set_context(const JobContext& context) {
   context_ = std::move(text);
 }
 
-JudgeResult LocalRunner::judge_source(const Job& job) const {
+JudgeResult LocalRunner::judge_source(const Job& job, const CaseListener& on_case) const {
   const Code& code = job.sources.at(0);
-  JudgeResult result = judge(*builder_, code, job.context.problem, job.judge_plan, on_case_);
+  JudgeResult result = judge(*builder_, code, job.context.problem, job.judge_plan, on_case);
   if (job.lints && result.verdict != Verdict::compile_error)
     for (const auto& finding : lint_asm(*builder_, code).findings)
       result.warnings.push_back(finding.describe());
@@ -34,6 +34,21 @@ JudgeResult LocalRunner::judge_source(const Job& job) const {
 }
 
 JobResult LocalRunner::perform(const Job& job) {
+  if (const ProgramWatch programs(job.context); programs.matched_snapshot()) {
+    try {
+      JobResult result = carry_out(job, [&](const JudgeResult& judging, const CaseResult& test) {
+        if (programs.was_touched()) throw ToolError("a program has changed");
+        if (on_case_) on_case_(judging, test);
+      });
+      if (!programs.has_changed()) return result;
+    } catch (const std::runtime_error&) {
+      if (!programs.has_changed()) throw;
+    }
+  }
+  return carry_out(kept_programs_.on_copy(job), on_case_);
+}
+
+JobResult LocalRunner::carry_out(const Job& job, const CaseListener& on_case) {
   if (const auto missing = missing_features(job.needs); !missing.empty())
     throw ToolError("skipped {}: it needs {}, which the CPU of {} lacks", job.sources.at(0).label,
                     join(missing, " and "), machine_name());
@@ -52,7 +67,7 @@ JobResult LocalRunner::perform(const Job& job) {
       });
       break;
     case Task::judge:
-      result.judged = judge_source(job);
+      result.judged = judge_source(job, on_case);
       result.judged.setting = result.setting;
       break;
     case Task::compare:

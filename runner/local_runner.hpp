@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "runner/kept_programs.hpp"
 #include "runner/runner.hpp"
 
 namespace pond {
@@ -16,14 +17,17 @@ class LocalRunner : public Runner {
   size_t batch_size() const override;
   void run(const std::vector<Job>& jobs, const Report& report) override;
 
+  // On the job's snapshot: if a program of the problem changes meanwhile, the job starts again on a copy.
   JobResult perform(const Job& job);
 
  private:
   void set_context(const JobContext& context);
-  JudgeResult judge_source(const Job& job) const;
+  JobResult carry_out(const Job& job, const CaseListener& on_case);
+  JudgeResult judge_source(const Job& job, const CaseListener& on_case) const;
 
   fs::path harness_;
   CaseListener on_case_;
+  KeptPrograms kept_programs_;
   std::string context_;  // of the last job; the next one in the same context shares its builder and comparer
   std::optional<Builder> builder_;
   std::optional<Comparer> comparer_;

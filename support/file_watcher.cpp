@@ -12,11 +12,24 @@ FileWatcher::FileWatcher() : events_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
   if (!events_) throw_errno("watch files");
 }
 
-void FileWatcher::add(const fs::path& file) {
-  const int watch = inotify_add_watch(events_.get(), fs::absolute(file).parent_path().c_str(),
-                                      IN_CLOSE_WRITE | IN_MOVED_TO);
-  if (watch < 0) throw_errno("watch " + display_path(file));
-  names_[watch].insert(file.filename());
+void FileWatcher::add(const std::set<fs::path>& files) {
+  std::map<fs::path, std::set<fs::path>> names;  // by folder, and so each folder comes before those in it
+  const auto add_way_to = [&](fs::path path) {
+    while (path.has_relative_path() && names[path.parent_path()].insert(path.filename()).second)
+      path = path.parent_path();
+  };
+  for (const auto& file : files) {
+    add_way_to(fs::absolute(file));
+    if (std::error_code broken; fs::is_symlink(file, broken)) add_way_to(fs::weakly_canonical(file, broken));
+  }
+  for (auto& [path, wanted] : names) {
+    constexpr uint32_t changes = IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE;
+    const int watch = inotify_add_watch(events_.get(), path.c_str(), changes | IN_ONLYDIR);
+    if (watch < 0 && (errno == ENOSPC || errno == ENOMEM)) throw_errno("watch " + display_path(path));
+    if (watch < 0) continue;  // the folder above tells when it appears
+    folders_[watch].path = path;
+    folders_[watch].names.merge(wanted);
+  }
 }
 
 bool FileWatcher::wait(std::chrono::milliseconds patience) {
@@ -31,16 +44,20 @@ bool FileWatcher::wait(std::chrono::milliseconds patience) {
 }
 
 bool FileWatcher::read_events() {
-  static const std::set<fs::path> code_extensions{".h", ".hh", ".hpp", ".hxx", ".inc",
-                                                  ".c", ".cc", ".cpp", ".cxx"};
   bool saved = false;
   alignas(inotify_event) char block[1 << 14];
   for (ssize_t size = 0; (size = read(events_.get(), block, sizeof block)) > 0;)
     for (const char* at = block; at < block + size;) {
       const auto& event = *reinterpret_cast<const inotify_event*>(at);
       const fs::path name = event.len > 0 ? event.name : "";
-      saved = saved || (event.mask & IN_Q_OVERFLOW) || names_[event.wd].contains(name) ||
-              (all_code_ && code_extensions.contains(name.extension()));
+      const Folder& folder = folders_[event.wd];
+      if (folder.names.contains(name)) {
+        // A new regular file is still being written, and counts when it is closed.
+        std::error_code gone;
+        saved |=
+            !(event.mask & IN_CREATE) || !fs::is_regular_file(fs::symlink_status(folder.path / name, gone));
+      }
+      saved |= (event.mask & IN_Q_OVERFLOW) != 0;
       at += sizeof event + event.len;
     }
   return saved;

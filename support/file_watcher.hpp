@@ -1,5 +1,5 @@
-// Tells when files are saved. It watches their folders, since many editors save by renaming a new file over
-// the old one.
+// Tells when files are saved, made or deleted. It watches every folder on the way to them, since editors save
+// by renaming a new file over the old one, and git replaces whole folders.
 #pragma once
 
 #include <chrono>
@@ -15,21 +15,23 @@ class FileWatcher {
  public:
   FileWatcher();
 
-  // The file need not exist, but its folder must.
-  void add(const fs::path& file);
+  // Neither the files nor their folders need exist. After each change add them again, for the sake of folders
+  // that are new.
+  void add(const std::set<fs::path>& files);
 
-  // Makes every file in those folders count whose name ends as a header's or a source's does.
-  void count_all_code(bool all) { all_code_ = all; }
-
-  // Returns true at the first save since it last did, and false if there is none within `patience`.
+  // Returns true at the first change since it last did, and false if there is none within `patience`.
   bool wait(std::chrono::milliseconds patience);
 
  private:
+  struct Folder {
+    fs::path path;
+    std::set<fs::path> names;
+  };
+
   bool read_events();
 
   Fd events_;
-  std::map<int, std::set<fs::path>> names_;  // by the watch of their folder
-  bool all_code_ = false;
+  std::map<int, Folder> folders_;  // by their watches
 };
 
 }  // namespace pond

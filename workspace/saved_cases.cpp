@@ -57,7 +57,13 @@ Case input_case(const Problem& problem) {
 fs::path save_case(const Workspace& workspace, const Problem& problem, std::string_view input,
                    std::string_view answer) {
   fs::path file = new_case_file(workspace, problem, input, ".in");
-  write_file(fs::path(file).replace_extension(".out"), answer);  // first, since the input makes it a case
+  const fs::path answer_file = fs::path(file).replace_extension(".out");
+  // The answer is written first, since the input makes it a case. So a newer answer is the user's.
+  const bool is_edited =
+      fs::exists(file) && fs::exists(answer_file) &&
+      (fs::last_write_time(answer_file) > fs::last_write_time(file) || read_file(file, SIZE_MAX) != input);
+  if (is_edited) return file;
+  write_file(answer_file, answer);
   write_file(file, input);
   return file;
 }

@@ -4,25 +4,30 @@
 #include <map>
 
 #include "generator/bundle.hpp"
+#include "judge_sim/check/kept_files.hpp"
+#include "judge_sim/check/loaded_files.hpp"
+#include "judge_sim/check/program_files.hpp"
 #include "lineage/comments.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
-#include "workspace/file_digest.hpp"
 
 namespace pond {
 namespace {
 
 std::string test_file_digest(const fs::path& file) {
-  std::error_code unreadable;
-  if (!fs::exists(file, unreadable)) return "";
-  return remembered_digest(file, "test digest",
-                           [&] { return sha256(with_line_feeds(without_bom(read_file(file, SIZE_MAX)))); });
+  try {
+    return digest_of_file(file, Reading::as_test);
+  } catch (const InputError&) {  // no run can be made on it, but the history can be read
+    return "";
+  }
 }
 
-bool is_c_or_cpp(const fs::path& file) {
-  constexpr std::string_view extensions[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hpp"};
-  return std::ranges::count(extensions, lower(file.extension().string())) > 0;
+// "" for no files.
+std::string digest_of_loaded(const std::set<fs::path>& files) {
+  std::string digests;
+  for (const auto& file : files) digests += fingerprint({file.filename(), test_file_digest(file)});
+  return digests;
 }
 
 class ProblemDigester {
@@ -34,7 +39,7 @@ class ProblemDigester {
     const Limits& limits = problem_.limits;
     std::vector<std::string> fields{
         fmt::format("{} {} {}", limits.time_ns, limits.memory_bytes, limits.output_bytes),
-        problem_.is_function() ? of_code(problem_.driver, workspace_.solution_folders()) : "",
+        problem_.is_function() ? of_files({problem_.driver, workspace_.solution_folders()}) : "",
         of_program(problem_.checker), of_program(problem_.interactor), of_program(problem_.grader)};
     if (const auto& rule = problem_.time_limit_rule)
       fields.push_back(fmt::format("{} {}", rule->multiplier, rule->step_ns));
@@ -49,7 +54,8 @@ class ProblemDigester {
     if (fs::is_directory(path)) {
       std::vector<std::string> parts;
       for (const auto& entry : entries_of(path))
-        if (!entry.filename().string().starts_with('.')) parts.push_back(of_code(entry, include_folders));
+        if (!entry.filename().string().starts_with('.') && entry.filename() != "__pycache__")
+          parts.push_back(of_code(entry, include_folders));
       return fingerprint(parts);
     }
     if (!is_c_or_cpp(path)) return test_file_digest(path);
@@ -59,14 +65,18 @@ class ProblemDigester {
       return lineage::token_key(
           generator::bundle(path, includes, [](const auto&) { return true; }).code.text);
     } catch (const InputError&) {  // the compiler takes includes that no submission could have
-      return test_file_digest(path);
+      return digest_of_loaded(files_of({path, include_folders}).code);
     }
+  }
+
+  std::string of_files(const JuryProgram& program) const {
+    return of_code(program.path, program.include_folders) + digest_of_loaded(files_of(program).loaded);
   }
 
   std::string of_program(const std::optional<JuryProgram>& program) {
     if (!program) return "";
     auto& code = codes_[program->path];
-    if (code.empty()) code = of_code(program->path, program->include_folders);
+    if (code.empty()) code = of_files(*program);
     std::vector<std::string> fields{code, fingerprint(program->flags)};
     for (const auto& [name, text] : program->headers) fields.insert(fields.end(), {name, text});
     return fingerprint(fields);
@@ -74,12 +84,16 @@ class ProblemDigester {
 
   std::string of_input(const Case& test) {
     if (!test.input_sha256.empty()) return test.input_sha256;
+    if (!test.input_digest.empty()) return test.input_digest;
     if (!test.recipe) return test_file_digest(test.input);
-    return fingerprint({of_program(test.recipe->generator), fingerprint(test.recipe->arguments)});
+    return fingerprint(
+        {of_program(test.recipe->generator),
+         fingerprint(test.recipe->arguments) + digest_of_loaded(files_named_by(*test.recipe))});
   }
 
   std::string of_answer(const Case& test) {
     if (!test.answer_sha256.empty()) return test.answer_sha256;
+    if (!test.answer_digest.empty()) return test.answer_digest;
     return test.answer.empty() ? of_program(problem_.reference) : test_file_digest(test.answer);
   }
 
@@ -132,6 +146,26 @@ Setting take_snapshot(const Workspace& workspace, const Source& source) {
   setting.tests = tests_digest(workspace, problem);
   setting.objective = objective_of(problem, source.profile);
   return setting;
+}
+
+void keep_snapshot(const Workspace& workspace, Source& source) {
+  constexpr int most_attempts = 3;
+  Problem& problem = source.problem.value();
+  FileKeeper keeper;
+  for (Case& test : problem.cases) {
+    if (!test.input.empty()) test.input_digest = keeper.keep(test.input, Reading::as_test);
+    if (!test.answer.empty()) test.answer_digest = keeper.keep(test.answer, Reading::as_test);
+  }
+  // A program counts by its tokens and is kept by its bytes, so it is read twice.
+  for (int attempt = 0; attempt < most_attempts; ++attempt) {
+    const std::set<fs::path> files = program_files(problem, workspace.solution_folders());
+    const FileStamps stamps(files);
+    problem.program_digests.clear();
+    for (const auto& file : files) problem.program_digests[file] = keeper.keep(file, Reading::exactly);
+    source.setting = take_snapshot(workspace, source);
+    if (stamps.are_current()) return;
+  }
+  throw ToolError("the programs of {} keep changing; run it again when they are saved", problem.id);
 }
 
 }  // namespace pond

@@ -21,4 +21,8 @@ Setting profile_setting(const Profile& profile, const std::string& language);
 // limit, is in a setting of its own.
 Setting take_snapshot(const Workspace& workspace, const Source& source);
 
+// Gives the source that setting, and keeps the bytes that it was taken of. Jobs on the source's problem then
+// run on those bytes, whatever becomes of the files.
+void keep_snapshot(const Workspace& workspace, Source& source);
+
 }  // namespace pond

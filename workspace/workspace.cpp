@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/loose_tests.hpp"
 #include "formats/problem_folder.hpp"
 #include "formats/profile_file.hpp"
 #include "formats/toml_reader.hpp"
@@ -44,29 +45,44 @@ std::optional<fs::path> folder_named(const std::vector<fs::path>& folders, std::
   return found == folders.end() ? std::nullopt : std::optional(*found);
 }
 
-// Level by level, so that a clone's hundreds of problems need not be looked into.
-std::optional<fs::path> listed_problem(const Workspace& workspace, std::string_view id) {
-  std::vector<fs::path> level = workspace.config().problem_folders;
-  for (int depth = 0; !level.empty(); ++depth) {
-    std::vector<fs::path> namesakes;
-    for (const auto& folder : level)
-      if (lower(folder.filename().string()) == lower(id) && describes_problem(folder))
-        namesakes.push_back(folder);
-    if (!namesakes.empty() || depth == deepest_listed_problem) return folder_named(namesakes, id);
-    std::vector<fs::path> below;
-    for (const auto& folder : level) {
-      std::error_code unreadable;
-      for (const auto& entry : fs::directory_iterator(folder, unreadable))
-        if (entry.is_directory(unreadable) && !entry.path().filename().string().starts_with('.'))
-          below.push_back(entry);
-    }
-    std::ranges::sort(below);
-    level = std::move(below);
+// Only a folder of that name is looked into, since a clone has hundreds of problems.
+void add_namesakes(const fs::path& folder, const std::string& id, int depth, std::vector<fs::path>& found) {
+  if (lower(folder.filename().string()) == id && describes_problem(folder)) {
+    const auto is_same = [&](const fs::path& other) { return fs::equivalent(other, folder); };
+    if (std::ranges::none_of(found, is_same)) found.push_back(folder);
+  } else if (depth < deepest_listed_problem) {
+    std::error_code unreadable;
+    for (const auto& entry : fs::directory_iterator(folder, unreadable))
+      if (entry.is_directory(unreadable) && !entry.path().filename().string().starts_with('.'))
+        add_namesakes(entry, id, depth + 1, found);
   }
-  return std::nullopt;
+}
+
+std::vector<fs::path> listed_namesakes(const Workspace& workspace, std::string_view id) {
+  std::vector<fs::path> found;
+  for (const auto& folder : workspace.config().problem_folders) add_namesakes(folder, lower(id), 0, found);
+  // Within one folder, letter case tells two problems apart.
+  std::erase_if(found, [&](const fs::path& one) {
+    return one.filename() != id && describes_problem(one.parent_path() / id) &&
+           !fs::equivalent(one, one.parent_path() / id);
+  });
+  std::ranges::sort(found);
+  return found;
+}
+
+bool is_bare_id(std::string_view name) { return !name.empty() && name.find('/') == std::string_view::npos; }
+
+// A folder of sources that is named after their problem is no problem itself.
+bool holds_problem(const fs::path& folder) {
+  try {
+    return describes_problem(folder) || has_loose_tests(folder) || !find_loose_tests(folder).empty();
+  } catch (const InputError&) {  // tests, though some are broken
+    return true;
+  }
 }
 
 Problem load_named(const Workspace& workspace, const std::string& name) {
+  workspace.require_one_meaning(name);
   if (const auto folder = workspace.problem_folder(name)) return load_problem(*folder);
   if (fs::is_directory(name)) return load_problem(name);
   if (is_zip_file(name)) return load_zipped_problem(name);
@@ -138,23 +154,55 @@ std::vector<std::string> Workspace::problem_ids() const {
   return ids;
 }
 
+std::vector<fs::path> Workspace::problem_folders(std::string_view id) const {
+  if (!is_bare_id(id)) return {};
+  std::vector<fs::path> folders = listed_namesakes(*this, id);
+  if (const auto own = folder_named(own_problems(*this), id)) {
+    std::erase_if(folders, [&](const fs::path& listed) { return fs::equivalent(listed, *own); });
+    if (folders.size() == 1 && with_real_tests(*own, folders.front())) folders.clear();
+    folders.insert(folders.begin(), *own);
+  }
+  return folders;
+}
+
 std::optional<fs::path> Workspace::problem_folder(std::string_view id) const {
-  if (id.empty() || id.find('/') != std::string_view::npos) return std::nullopt;
+  if (!is_bare_id(id)) return std::nullopt;
   if (auto own = folder_named(own_problems(*this), id)) return own;
-  return listed_problem(*this, id);
+  const auto listed = listed_namesakes(*this, id);
+  return listed.size() == 1 ? std::optional(listed.front()) : std::nullopt;
+}
+
+void Workspace::require_one_meaning(const std::string& name) const {
+  std::vector<fs::path> folders = problem_folders(name);
+  if (std::error_code unreachable; !folders.empty() && fs::is_directory(name, unreachable)) {
+    const auto is_here = [&](const fs::path& folder) { return fs::equivalent(folder, name); };
+    if (std::ranges::none_of(folders, is_here) &&
+        std::ranges::none_of(listed_namesakes(*this, name), is_here) && holds_problem(name))
+      folders.insert(folders.begin(), name);
+  }
+  if (folders.size() < 2) return;
+  std::string paths;
+  for (const auto& folder : folders) {
+    const std::string shown = display_path(folder);
+    paths += fmt::format("\n  {}{}", is_bare_id(shown) ? "./" : "", shown);
+  }
+  throw InputError("'{}' stands for {}; name one by its path:{}", name, counted(folders.size(), "problem"),
+                   paths);
 }
 
 bool Workspace::has_problem(const std::string& name) const {
   std::error_code unreachable;
-  return problem_folder(name) || fs::is_directory(name, unreachable) || is_zip_file(name);
+  return problem_folder(name) || fs::is_directory(name, unreachable) || is_zip_file(name) ||
+         !problem_folders(name).empty();
 }
 
 Problem Workspace::find_problem(const std::string& name) const {
   Problem problem = load_named(*this, name);
   const auto own = folder_named(own_problems(*this), problem.id);
-  const auto listed = own ? listed_problem(*this, problem.id) : std::nullopt;
-  if (listed && (fs::equivalent(*own, problem.folder) || fs::equivalent(*listed, problem.folder)))
-    if (auto joined = with_real_tests(*own, *listed)) problem = std::move(*joined);
+  const auto listed = own ? listed_namesakes(*this, problem.id) : std::vector<fs::path>();
+  if (listed.size() == 1 &&
+      (fs::equivalent(*own, problem.folder) || fs::equivalent(listed.front(), problem.folder)))
+    if (auto joined = with_real_tests(*own, listed.front())) problem = std::move(*joined);
   if (problem.format == "pond") {
     add_include_folders(problem, solution_folders());
     add_include_folders(problem, {installed("harness")});

@@ -33,8 +33,13 @@ class Workspace {
 
   // Of the problems in solution_folders(), and then of those in the folders that pond.toml lists.
   std::vector<std::string> problem_ids() const;
-  // The folder of the problem with that id, in any letter case.
+  // The folders of those that have this id, in any letter case. A problem in the workspace's solutions/ takes
+  // the place of a bundled one.
+  std::vector<fs::path> problem_folders(std::string_view id) const;
+  // The one that the store knows by its id alone: the one in solutions/, or else the only one that is listed.
   std::optional<fs::path> problem_folder(std::string_view id) const;
+  // An InputError that names them, if `name` stands for several problems: as an id, or as a folder here.
+  void require_one_meaning(const std::string& name) const;
   // By id, by folder or by zip file. A problem in solutions/ takes the real tests of a Library Checker folder
   // of the same name that pond.toml lists, if it names that judge's profile.
   Problem find_problem(const std::string& name) const;

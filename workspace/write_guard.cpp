@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 
+#include "formats/loose_tests.hpp"
 #include "formats/problem_folder.hpp"
 #include "model/submission.hpp"
 #include "support/error.hpp"
@@ -50,15 +52,21 @@ std::vector<fs::path> files_for_judging(const Problem& problem) {
   return files;
 }
 
-std::optional<Problem> problem_around(const fs::path& file) {
+std::optional<Problem> problem_holding(const fs::path& file) {
+  const bool may_be_test =
+      std::ranges::count(std::array{".in", ".out", ".ans", ".txt"}, lower(file.extension().string())) > 0;
+  std::optional<Problem> loose;
   for (fs::path folder = file.parent_path(); folder != folder.root_path(); folder = folder.parent_path()) {
+    const bool is_described = describes_problem(folder);
     try {
-      if (describes_problem(folder)) return load_problem(folder);
+      if (is_described) return load_problem(folder);
+      if (may_be_test && folder == file.parent_path() && has_loose_tests(folder))
+        loose = {.id = folder.filename(), .format = "tests", .cases = find_loose_tests(folder)};
     } catch (const InputError&) {  // one that is half written still has files to lose
-      return Problem{.id = folder.filename(), .folder = folder};
+      if (is_described) return Problem{.id = folder.filename(), .folder = folder};
     }
   }
-  return std::nullopt;
+  return loose;
 }
 
 }  // namespace
@@ -102,7 +110,7 @@ void WriteGuard::check(const OutputFile& output) const {
 
 void WriteGuard::check_problems(const OutputFile& output, const fs::path& target) const {
   std::vector<Problem> problems = problems_;
-  if (auto around = problem_around(target)) problems.push_back(std::move(*around));
+  if (auto around = problem_holding(target)) problems.push_back(std::move(*around));
   const auto is_target = [&](const fs::path& place) { return covers_target(place, target); };
   for (const Problem& problem : problems) {
     const std::string what_it_is = "is a file of the problem " + problem.id;
@@ -136,6 +144,14 @@ void WriteGuard::write(const OutputFile& output, std::string_view bytes) const {
     return;
   fs::create_directories(receipt.parent_path());
   write_file(receipt, sha256(bytes));
+}
+
+fs::path write_under_free_name(const fs::path& file, std::string_view bytes) {
+  fs::path free = file;
+  for (int number = 2; fs::exists(free) && read_file(free, SIZE_MAX) != bytes; ++number)
+    free.replace_filename(fmt::format("{}-{}{}", file.stem().string(), number, file.extension().string()));
+  write_file(free, bytes);
+  return free;
 }
 
 }  // namespace pond

@@ -51,4 +51,8 @@ class WriteGuard {
   std::vector<Problem> problems_;
 };
 
+// For a file that pond leaves in its store's folder for the user. If `file` holds other bytes, as after an
+// edit, they go to NAME-2 or the like. Returns where they are.
+fs::path write_under_free_name(const fs::path& file, std::string_view bytes);
+
 }  // namespace pond

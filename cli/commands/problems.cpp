@@ -89,7 +89,8 @@ class Problems : public Command {
     ExitCode code = ExitCode::done;
     for (const auto& id : workspace.problem_ids()) {
       try {
-        problems.push_back(workspace.find_problem(id));
+        for (const auto& folder : workspace.problem_folders(id))
+          problems.push_back(workspace.find_problem(folder));
       } catch (const InputError& error) {  // one broken problem does not hide the rest
         log::write(log::Level::error, error.what());
         code = ExitCode::bad_input;

@@ -40,7 +40,7 @@ class ReportCommand : public Command {
         output_.empty() ? "report.html" : output_, OutputFile::Content::other,
         output_.empty() ? OutputFile::Replaces::own_work : OutputFile::Replaces::named_file};
     WriteGuard guard(workspace);
-    if (workspace.has_problem(problem_)) guard.protect(workspace.find_problem(problem_));
+    guard.protect(fs::is_regular_file(problem_) ? problem_ : "");  // a zip file
     guard.write(file, report::page(sections, read_file(workspace.installed("templates") / "report.css")));
     WrittenReport written{file.path};
     for (const auto& section : sections) {

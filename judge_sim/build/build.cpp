@@ -167,8 +167,6 @@ Compiled Builder::compile_support(const Toolchain& toolchain, const fs::path& fi
   for (const auto& folder : installation_.include_folders) {
     job.arguments.insert(job.arguments.end(), {"-I", folder});
     job.readable.push_back(folder);
-    // A new header may hide the one of that name in a later folder.
-    for (const auto& header : entries_of(folder / "common")) job.depends_on += header;
   }
   Compiled compiled = toolchain.run(job);
   if (!compiled.entry) throw ToolError("{} does not compile:\n{}", display_path(file), compiled.messages);

@@ -32,7 +32,7 @@ void add_files(const fs::path& folder, Listing& listing) {
       continue;
     if (S_ISDIR(status.st_mode)) add_files(file, listing);
     if (!S_ISREG(status.st_mode)) continue;
-    const std::string content = status.st_size <= largest_digested_file
+    const std::string content = status.st_size <= largest_digested_file && file.filename() != bulk_file
                                     ? sha256(read_file(file))
                                     : fmt::format("{}.{}", status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
     listing.text += fmt::format("{} {} {:o} {}\n", file.filename().string(), status.st_size,
@@ -165,6 +165,15 @@ int64_t cache_limit() {
   const auto limit = parse_size(text);
   if (!limit) throw InputError("POND_CACHE_LIMIT takes a size with its unit, such as 500MB, not '{}'", text);
   return *limit;
+}
+
+bool is_in_cache(const fs::path& file) {
+  const auto is_under = [&](const fs::path& folder) {
+    return file.native().starts_with(folder.native() + "/") ||
+           file.native().starts_with(folder.native() + "-worker/");
+  };
+  std::error_code unreachable;
+  return is_under(cache_folder()) || is_under(fs::weakly_canonical(cache_folder(), unreachable));
 }
 
 bool concerns_cache(const std::exception& error) {

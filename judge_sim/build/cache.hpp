@@ -30,6 +30,12 @@ std::optional<CacheEntry> cached(const std::string& key, const std::function<boo
 fs::path cache_folder();
 int64_t cache_limit();
 
+// Whether it is in the cache, or among the files that a worker has received. No such file is ever rewritten.
+bool is_in_cache(const fs::path& file);
+
+// An entry's file of this name is checked by its size and time of change, and is not read for that.
+constexpr const char* bulk_file = "bulk";
+
 // Somebody has deleted an entry that was in use.
 struct CacheLoss : ToolError {
   CacheLoss() : ToolError("files in {} were deleted while pond was using them", cache_folder().string()) {}

@@ -1,11 +1,11 @@
 #include "judge_sim/build/toolchain.hpp"
 
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <csignal>
 
+#include "judge_sim/build/compiler_inputs.hpp"
 #include "judge_sim/run/machine.hpp"
 #include "judge_sim/run/sandbox.hpp"
 #include "support/error.hpp"
@@ -23,38 +23,6 @@ constexpr int64_t usual_stack = 8 << 20;
 constexpr uintmax_t full_disk_bytes = 1 << 20;
 
 int64_t nanoseconds(timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
-
-// Changes whenever the file does. A file changed after `read_at` gets a stamp that will never match.
-std::string stamp(const fs::path& file, int64_t read_at = INT64_MAX) {
-  struct stat status{};
-  if (stat(file.c_str(), &status) != 0) return "missing";
-  if (nanoseconds(status.st_ctim) > read_at) return "unsure";
-  return fmt::format("{}.{}.{}", status.st_ino, status.st_size, nanoseconds(status.st_ctim));
-}
-
-// The absolute paths in a make rule, in which a backslash escapes a space or '#', and '$' is doubled.
-std::vector<std::string> prerequisites(std::string_view rule) {
-  std::vector<std::string> paths(1);
-  for (size_t i = 0; i < rule.size(); ++i) {
-    const std::string_view pair = rule.substr(i, 2);
-    if (pair == "\\ " || pair == "\\#" || pair == "$$") {
-      paths.back() += rule[++i];
-    } else if (rule[i] == ' ' || rule[i] == '\n') {
-      paths.emplace_back();
-    } else {
-      paths.back() += rule[i];
-    }
-  }
-  std::erase_if(paths, [](const auto& path) { return !path.starts_with('/'); });
-  return paths;
-}
-
-std::string stamps_of_inputs(const fs::path& entry, int64_t read_at = INT64_MAX) {
-  std::string stamps;
-  if (fs::exists(entry / "inputs"))
-    for (const auto& path : prerequisites(read_file(entry / "inputs"))) stamps += stamp(path, read_at) + "\n";
-  return stamps;
-}
 
 std::optional<fs::path> find_compiler(const fs::path& name) {
   if (!name.has_parent_path()) return find_program(name);
@@ -98,7 +66,7 @@ std::optional<std::string> machines_fault(const ProcessResult& result, const Com
 
 }  // namespace
 
-std::string file_stamp(const fs::path& file) { return stamp(file); }
+std::string file_stamp(const fs::path& file) { return stamp_of(file); }
 
 Toolchain::Toolchain(const Profile& profile) {
   auto program = find_compiler(profile.compiler);
@@ -112,7 +80,7 @@ Toolchain::Toolchain(const Profile& profile) {
   const bool is_clang = program_.filename().string().find("clang") != std::string::npos;
   name_ = fmt::format("{} {}", is_clang ? "clang++" : "g++", trim(version.out));
   // The machine is in it for the sake of -march=native and home folders that machines share.
-  identity_ = fingerprint({"2", name_, program_, stamp(program_), machine_name()});
+  identity_ = fingerprint({"3", name_, program_, stamp_of(program_), machine_name()});
 }
 
 const Toolchain& Toolchain::system() {
@@ -153,8 +121,14 @@ Compiled Toolchain::run(const CompilerJob& job) const {
 }
 
 Compiled Toolchain::run_once(const CompilerJob& job) const {
+  // An entry that was evicted may have been made again from other sources, and no make rule lists an object.
+  std::string objects;
+  for (const auto& file : job.readable)
+    if (file.filename() == "output") objects += stamp_of(file);
   // Entries never change. One whose inputs have changed leads on to the key of its successor.
-  for (std::string key = fingerprint({identity_, fingerprint(job.arguments), job.text, job.depends_on});;) {
+  for (std::string key =
+           fingerprint({identity_, fingerprint(job.arguments), job.text, job.depends_on, objects});
+       ;) {
     Compiled compiled;
     bool fresh = false;
     compiled.entry = cached(key, [&](const fs::path& folder) {
@@ -162,6 +136,7 @@ Compiled Toolchain::run_once(const CompilerJob& job) const {
       timespec started{};
       clock_gettime(CLOCK_REALTIME, &started);
       if (!invoke(job, folder, compiled.messages)) return false;
+      note_header_search(folder, job.arguments, toolchain_folders(prefix_));
       write_file(folder / "stamps", stamps_of_inputs(folder, nanoseconds(started)));
       write_file(folder / "messages", compiled.messages);
       return true;

@@ -51,8 +51,11 @@ Check read_testlib(const Jury& jury, std::string_view role, const JuryRun& run, 
     if (const auto given = number_after("points ", run.err); given && code == points)
       return marks_from(role, *given / test.full_marks.value_or(*given > 1 ? 100 : 1), words);
     if (code == ok) return {};
-    if (code == wrong_answer || code == presentation || code == trailing_output || code == ends_early)
-      return refusal_by(role, words);
+    if (code == wrong_answer || code == presentation || code == trailing_output || code == ends_early) {
+      Check refusal = refusal_by(role, words);
+      refusal.is_malformed = code == presentation;
+      return refusal;
+    }
   }
   throw ToolError("{} failed: {}", jury.name(), run.failure());
 }

@@ -20,8 +20,9 @@ struct Check {
   std::optional<int64_t> over_tolerance{};
   std::string output_sha256{};
   bool zeros_would_pass = false;
-  double share = 0;       // of the marks, that a checker gives to an output that is not right
-  std::string context{};  // lines that show the first difference in its place
+  double share = 0;           // of the marks, that a checker gives to an output that is not right
+  std::string context{};      // lines that show the first difference in its place
+  bool is_malformed = false;  // a checker calls it a presentation error
 };
 
 // Between two outputs of the same case. In text, an element is a word.

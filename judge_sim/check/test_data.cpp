@@ -11,6 +11,8 @@
 
 #include "judge_sim/check/checker.hpp"
 #include "judge_sim/check/jury_build.hpp"
+#include "judge_sim/check/kept_files.hpp"
+#include "judge_sim/check/program_files.hpp"
 #include "judge_sim/parallel.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -19,6 +21,47 @@
 
 namespace pond {
 namespace {
+
+KeptFile stored_input(const Case& test) { return kept_file(test.input, test.input_digest, Reading::as_test); }
+
+KeptFile stored_answer(const Case& test) {
+  return test.answer.empty() ? KeptFile{TestText()}
+                             : kept_file(test.answer, test.answer_digest, Reading::as_test);
+}
+
+std::string digest_of_files(const std::set<fs::path>& files) {
+  std::string digests;
+  for (const auto& file : files)
+    digests += fingerprint({file.filename(), digest_of_file(file, Reading::exactly)});
+  return digests;
+}
+
+// A program that makes tests, and a digest of all that decides what it prints.
+struct MakingProgram {
+  MakingProgram(const JuryProgram& program, const char* role)
+      : files(files_of(program)),
+        code_stamps(files.code),
+        loaded_stamps(files.loaded),
+        jury(build_jury(program, role)) {
+    const bool is_one_source =
+        compiled_language(program.path).has_value();  // its executable stands for its code
+    digest =
+        jury.digest() + digest_of_files(files.loaded) + (is_one_source ? "" : digest_of_files(files.code));
+  }
+
+  TestText output(const JuryCall& call, const Case& test) const {
+    JuryRun run = jury.run(call);
+    if (!code_stamps.are_current() || !loaded_stamps.are_current())
+      throw ToolError("{} changed while it made the case {}; run it again", jury.name(), test.name);
+    if (!run.ok()) throw ToolError("{} failed on the case {}: {}", jury.name(), test.name, run.failure());
+    return std::move(run.out);
+  }
+
+  ProgramFiles files;
+  FileStamps code_stamps, loaded_stamps;
+  Jury jury;
+  std::string digest;
+};
 
 // Its methods may run in several threads at once.
 class TestMaker {
@@ -30,14 +73,19 @@ class TestMaker {
     return test.answer.empty() && problem_.reference && !problem_.interactor;
   }
 
-  const Jury& generator(const Case& test) { return built(test.recipe->generator, "generator").jury; }
-  const Jury& reference() { return built(*problem_.reference, "reference solution").jury; }
+  const MakingProgram& generator(const Case& test) { return built(test.recipe->generator, "generator"); }
+  const MakingProgram& reference() { return built(*problem_.reference, "reference solution"); }
 
   bool has(const Case& test) {
     return cached(key(test), [](const fs::path&) { return false; }).has_value();
   }
 
-  CacheEntry make(const Case& test) {
+  CacheEntry make(Case test) {
+    // Without a snapshot, this holds the files to the bytes that the key is made of.
+    if (!test.recipe && test.input_digest.empty())
+      test.input_digest = digest_of_file(test.input, Reading::as_test);
+    if (!test.answer.empty() && test.answer_digest.empty())
+      test.answer_digest = digest_of_file(test.answer, Reading::as_test);
     return *cached(key(test), [&](const fs::path& folder) {
       const TestText input = make_input(test);
       keep(input, folder / "input", test.name + ".in", test.input_sha256,
@@ -49,19 +97,13 @@ class TestMaker {
   }
 
  private:
-  struct Built {
-    Jury jury;
-    std::string digest = jury.digest();
-  };
-
-  const Built& built(const JuryProgram& program, const char* role) {
+  const MakingProgram& built(const JuryProgram& program, const char* role) {
     std::unique_lock lock(mutex_);
     auto found = std::ranges::find(programs_, program, &Programs::value_type::first);
     if (found == programs_.end())
-      found = programs_.emplace(found, program, std::async(std::launch::deferred, [=] {
-                                  return Built{build_jury(program, role)};
-                                }));
-    const std::shared_future<Built> result = found->second;
+      found = programs_.emplace(
+          found, program, std::async(std::launch::deferred, [=] { return MakingProgram(program, role); }));
+    const std::shared_future<MakingProgram> result = found->second;
     lock.unlock();
     return result.get();  // which programs_ keeps alive
   }
@@ -70,30 +112,24 @@ class TestMaker {
   std::string key(const Case& test) {
     std::string input = test.input_sha256;
     if (input.empty() && test.recipe)
-      input = built(test.recipe->generator, "generator").digest + fingerprint(test.recipe->arguments);
-    if (input.empty()) input = sha256(TestText::from_file(test.input).bytes());
+      input = generator(test).digest + fingerprint(test.recipe->arguments) +
+              digest_of_files(files_named_by(*test.recipe));
+    if (input.empty()) input = test.input_digest;
     std::string answer = test.answer_sha256;
-    if (answer.empty() && makes_answer(test))
-      answer = built(*problem_.reference, "reference solution").digest;
-    if (answer.empty() && !test.answer.empty()) answer = sha256(TestText::from_file(test.answer).bytes());
+    if (answer.empty() && makes_answer(test)) answer = reference().digest;
+    if (answer.empty()) answer = test.answer_digest;
     return fingerprint({"test 1", input, answer});
   }
 
-  static TestText output_of(const Jury& jury, const JuryCall& call, const Case& test) {
-    JuryRun run = jury.run(call);
-    if (!run.ok()) throw ToolError("{} failed on the case {}: {}", jury.name(), test.name, run.failure());
-    return std::move(run.out);
-  }
-
   TestText make_input(const Case& test) {
-    if (!test.recipe) return TestText::from_file(test.input);
+    if (!test.recipe) return stored_input(test).text;
     const auto& arguments = test.recipe->arguments;
-    return output_of(generator(test), {.arguments = {arguments.begin(), arguments.end()}}, test);
+    return generator(test).output({.arguments = {arguments.begin(), arguments.end()}}, test);
   }
 
   TestText make_answer(const Case& test, const TestText& input) {
-    if (!makes_answer(test)) return test.answer.empty() ? TestText() : TestText::from_file(test.answer);
-    return output_of(reference(), {.input = input.open().get()}, test);
+    if (!makes_answer(test)) return stored_answer(test).text;
+    return reference().output({.input = input.open().get()}, test);
   }
 
   void keep(const TestText& text, const fs::path& file, const std::string& name, const std::string& stated,
@@ -105,7 +141,7 @@ class TestMaker {
         .write_all(text.bytes(), fmt::format("{} to the cache in {}", name, cache_folder().string()));
   }
 
-  using Programs = std::list<std::pair<JuryProgram, std::shared_future<Built>>>;
+  using Programs = std::list<std::pair<JuryProgram, std::shared_future<MakingProgram>>>;
 
   const Problem& problem_;
   std::mutex mutex_;
@@ -116,9 +152,10 @@ class TestMaker {
 
 TestData load_test(const Problem& problem, const Case& test) {
   TestMaker maker(problem);
-  if (!maker.makes(test))
-    return {TestText::from_file(test.input),
-            test.answer.empty() ? TestText() : TestText::from_file(test.answer)};
+  if (!maker.makes(test)) {
+    KeptFile input = stored_input(test), answer = stored_answer(test);
+    return {std::move(input.text), std::move(answer.text), input.entry ? input.entry : answer.entry};
+  }
   const CacheEntry entry = maker.make(test);
   return {TestText::exactly(entry / "input"), TestText::exactly(entry / "answer"), entry};
 }

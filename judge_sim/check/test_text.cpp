@@ -1,10 +1,13 @@
 #include "judge_sim/check/test_text.hpp"
 
 #include <fcntl.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
+#include "judge_sim/build/cache.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -15,6 +18,17 @@ Fd memory_file_of(std::string_view bytes) {
   Fd file = Fd::in_memory("test");
   file.write_all(bytes, "a test to memory");
   return file;
+}
+
+// A mapping of the file itself would change when the user saves it, and fault when that shortens it.
+Fd memory_copy_of(const Fd& source, const fs::path& file) {
+  Fd copy = Fd::in_memory("test");
+  for (size_t left = source.size(); left > 0;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(sendfile(copy.get(), source.get(), nullptr, left));
+    if (count < 0) throw_errno("read " + display_path(file));
+    left = count == 0 ? 0 : left - count;
+  }
+  return copy;
 }
 
 }  // namespace
@@ -31,6 +45,7 @@ TestText TestText::exactly(const fs::path& file) {
   if (!fs::is_regular_file(file)) throw InputError("cannot read {}: not a regular file", display_path(file));
   if (descriptor.size() > size_limit)
     throw InputError("{} is larger than the limit of {} KB", display_path(file), size_limit >> 10);
+  if (!is_in_cache(file)) return TestText(memory_copy_of(descriptor, file));
   TestText text(std::move(descriptor));
   text.file_ = fs::absolute(file);
   return text;

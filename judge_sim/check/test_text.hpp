@@ -7,8 +7,8 @@
 
 namespace pond {
 
-// An input, an output or an answer: bytes that pond can look at, and that another process can open. They are
-// never copied out of a file that already holds them as they should be.
+// An input, an output or an answer: bytes that pond can look at, and that another process can open. They
+// never change: a file of the cache is mapped, and any other is copied into memory.
 class TestText {
  public:
   static constexpr size_t size_limit = size_t{1} << 30;

@@ -4,24 +4,30 @@
 #include <map>
 #include <string>
 
+#include "judge_sim/check/kept_files.hpp"
 #include "runner/ssh/packed_job.hpp"
 
 namespace pond {
 
 class Packer {
  public:
-  // Forgets the texts of the job before. A file is hashed once, however many jobs name it.
+  struct File {
+    fs::path path;
+    Reading reading = Reading::exactly;
+  };
+
+  // Forgets the texts of the job before. Files are as the job's snapshot has kept them.
   PackedJob pack(const Job& job);
 
-  // A digest of the last packed job is in one of these two.
-  const std::map<std::string, fs::path>& files() const { return files_; }
-  const std::map<std::string, std::string>& texts() const { return texts_; }
+  // For a digest of the last packed job.
+  TestText bytes_of(const std::string& digest) const;
+
+  const std::map<std::string, File>& files() const { return files_; }  // by digest
 
  private:
-  const std::string& digest_of(const fs::path& file);
+  std::string offer(const fs::path& file, std::string digest, Reading reading);
 
-  std::map<fs::path, std::string> digests_;
-  std::map<std::string, fs::path> files_;
+  std::map<std::string, File> files_;
   std::map<std::string, std::string> texts_;
 };
 

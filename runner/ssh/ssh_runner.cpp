@@ -41,8 +41,10 @@ std::vector<std::string> ssh_command(const std::string& host) {
   if (!is_plain_word(pond, "._-+/~"))
     throw InputError("POND_REMOTE_PATH takes a path without spaces or quotes, not '{}'", pond);
   // A host's entry may be meant for logging in: with a terminal, a command of its own, or forwarded ports.
+  // pond kills its ssh, so that must not be the master of the user's other connections. It still uses theirs.
   return {"ssh",
           "-T",
+          "-oControlMaster=no",
           "-oRemoteCommand=none",
           "-oClearAllForwardings=yes",
           "-oConnectTimeout=20",
@@ -158,7 +160,7 @@ class SshRunner : public Runner {
     std::string error = *message.strict()["error"].text();
     for (const auto& [digest, file] : packer_.files())
       if (const size_t at = error.find(digest); at != std::string::npos)
-        error.insert(at + digest.size(), fmt::format(" (the copy of {})", display_path(file)));
+        error.insert(at + digest.size(), fmt::format(" (the copy of {})", display_path(file.path)));
     if (*message.strict()["bad_input"].boolean()) throw InputError("on {}: {}", host_, error);
     throw ToolError("on {}: {}", host_, error);
   }
@@ -174,12 +176,7 @@ class SshRunner : public Runner {
     log::debug("sending {} to {}", counted(wanted.size(), "file"), host_);
     for (size_t i = 0; i < wanted.size(); ++i) {
       log::progress(fmt::format("sending file {} of {} to {}", i + 1, wanted.size(), host_));
-      const std::string digest = *wanted[i].text();
-      if (packer_.texts().contains(digest)) {
-        send_bytes(packer_.texts().at(digest));
-      } else {
-        send_bytes(TestText::exactly(packer_.files().at(digest)).bytes());
-      }
+      send_bytes(packer_.bytes_of(*wanted[i].text()).bytes());
     }
   }
 

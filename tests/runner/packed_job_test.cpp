@@ -42,8 +42,7 @@ struct Shipment {
     int sent = 0;
     for (const auto& digest : packed.digests()) {
       if (received.has(digest)) continue;
-      received.add(digest, packer.texts().contains(digest) ? packer.texts().at(digest)
-                                                           : read_file(packer.files().at(digest)));
+      received.add(digest, packer.bytes_of(digest).bytes());
       ++sent;
     }
     return sent;

@@ -93,7 +93,8 @@ TEST_CASE("a listed clone lends its tests to the problem of the same name and ju
       "real_00");
 
   playground.write("solutions/sum/problem.toml", "");
-  CHECK(workspace.find_problem("sum").cases.at(0).name == "own");
+  CHECK(workspace.find_problem(playground / "solutions/sum").cases.at(0).name == "own");
+  CHECK_CONTAINS(error_of([&] { workspace.find_problem("sum"); }), "stands for 2 problems");
 }
 
 }  // namespace pond::test

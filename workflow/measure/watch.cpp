@@ -1,7 +1,12 @@
 #include "workflow/measure/watch.hpp"
 
+#include <set>
 #include <thread>
+#include <utility>
 
+#include "generator/include_path.hpp"
+#include "judge_sim/build/header_search.hpp"
+#include "judge_sim/check/program_files.hpp"
 #include "support/error.hpp"
 #include "support/file_watcher.hpp"
 #include "support/interrupt.hpp"
@@ -13,51 +18,118 @@ namespace {
 constexpr std::chrono::milliseconds settling_time(10);  // an editor's save can be several writes
 constexpr std::chrono::milliseconds watch_period(50);   // between looks for a reason to stop watching
 
-// Returns whether there was a save while it worked.
-bool work_until_saved(FileWatcher& watcher, const Source& source, const WatchTurn& turn) {
-  const Cancellation cancellation;
-  bool saved = false;
-  std::jthread lookout([&](const std::stop_token& stop) {
-    while (!saved && !stop.stop_requested()) saved = watcher.wait(watch_period);
-    if (saved) cancellation.request();
-  });
-  try {
-    turn.work(source);
-  } catch (const Interrupted&) {
-    log::debug("the run of {} was cancelled", source.label);
-  } catch (const std::exception& error) {
-    turn.failed(error);
+std::set<fs::path> files_that_decide(const Workspace& workspace, const Source& source) {
+  const Problem& problem = problem_of(source);
+  std::set<fs::path> files{problem.archive};
+  if (problem.archive.empty()) {
+    files = program_files(problem, workspace.solution_folders());
+    files.insert(problem.file);
+    for (const Case& test : problem.cases) files.insert({test.input, test.answer});
   }
-  lookout.request_stop();
-  lookout.join();
-  return saved;
+  files.insert(source.inputs.begin(), source.inputs.end());
+  files.erase("");
+  return files;
 }
+
+class Watching {
+ public:
+  Watching(const Workspace& workspace, const JudgeRequest& request, const WatchTurn& turn)
+      : workspace_(workspace), request_(request), turn_(turn) {}
+
+  [[noreturn]] void run() {
+    std::optional<Source> source = first_source();
+    log::info("watching {}; Ctrl-C stops", request_.spec);
+    while (true) {
+      for (bool saved = source && work_until_saved(*source); !saved; saved = watcher_.wait(watch_period))
+        throw_if_interrupted();
+      do {
+        throw_if_interrupted();
+      } while (watcher_.wait(settling_time));
+      try {
+        source = next_source();
+      } catch (const std::runtime_error& error) {
+        source.reset();
+        turn_.failed(error);
+      }
+    }
+  }
+
+ private:
+  // Bad usage ends the command at once, but a missing header may yet appear.
+  std::optional<Source> first_source() {
+    if (fs::is_regular_file(request_.spec)) kernel_ = fs::absolute(request_.spec);
+    try {
+      return next_source();
+    } catch (const InputError& error) {
+      if (!misses_header_) throw;
+      turn_.failed(error);
+      return std::nullopt;
+    }
+  }
+
+  // Files are watched before they are read, so that no save falls in between.
+  Source next_source() {
+    watcher_.add(watched_);
+    watch_headers();
+    Source source = source_to_judge(workspace_, request_);
+    if (source.kernel.empty()) throw InputError("{} is no file, so it is never saved", source.label);
+    if (kernel_.empty()) {
+      kernel_ = source.kernel;
+      watch_headers();
+    }
+    watched_ = files_that_decide(workspace_, source);
+    watcher_.add(watched_);
+    return source;
+  }
+
+  // Each place in which the source's headers are looked for, whether or not one is there.
+  void watch_headers() {
+    if (kernel_.empty()) return;
+    const auto folders =
+        generator::with_environment(request_.source.search_path(workspace_), kernel_.extension() == ".c");
+    for (std::set<fs::path> found;;) {
+      HeaderSearch search;
+      search.add(kernel_, folders);
+      watcher_.add(search.found());
+      watcher_.add(search.absent());
+      misses_header_ = search.misses_quoted_header();
+      if (std::exchange(found, search.found()) == search.found()) return;
+    }
+  }
+
+  // Returns whether there was a save while it worked.
+  bool work_until_saved(const Source& source) {
+    const Cancellation cancellation;
+    bool saved = false;
+    std::jthread lookout([&](const std::stop_token& stop) {
+      while (!saved && !stop.stop_requested()) saved = watcher_.wait(watch_period);
+      if (saved) cancellation.request();
+    });
+    try {
+      turn_.work(source);
+    } catch (const Interrupted&) {
+      log::debug("the run of {} was cancelled", source.label);
+    } catch (const std::exception& error) {
+      turn_.failed(error);
+    }
+    lookout.request_stop();
+    lookout.join();
+    return saved;
+  }
+
+  const Workspace& workspace_;
+  const JudgeRequest& request_;
+  const WatchTurn& turn_;
+  FileWatcher watcher_;
+  fs::path kernel_;
+  std::set<fs::path> watched_;  // what decided the last turn
+  bool misses_header_ = false;
+};
 
 }  // namespace
 
 void watch(const Workspace& workspace, const JudgeRequest& request, const WatchTurn& turn) {
-  std::optional<Source> source = source_to_judge(workspace, request);
-  if (source->kernel.empty()) throw InputError("{} is no file, so it is never saved", source->label);
-  log::info("watching {}; Ctrl-C stops", source->label);
-  FileWatcher watcher;
-  while (true) {
-    // While the source cannot be bundled, the cure may be a header that is not known yet.
-    watcher.count_all_code(!source);
-    if (source)
-      for (const auto& file : source->inputs) watcher.add(file);
-    for (bool saved = source && work_until_saved(watcher, *source, turn); !saved;
-         saved = watcher.wait(watch_period))
-      throw_if_interrupted();
-    do {
-      throw_if_interrupted();
-    } while (watcher.wait(settling_time));
-    try {
-      source = source_to_judge(workspace, request);
-    } catch (const Error& error) {
-      source.reset();
-      turn.failed(error);
-    }
-  }
+  Watching(workspace, request, turn).run();
 }
 
 }  // namespace pond

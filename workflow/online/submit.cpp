@@ -8,6 +8,7 @@
 #include "support/log.hpp"
 #include "support/text.hpp"
 #include "workflow/online/delivery.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
@@ -71,9 +72,8 @@ void confirm_sending(const lineage::Intent& intent, const Ask& confirm) {
 
 // Saves the file, and says how to go on without pond's client.
 std::string advice_to_upload(const Workspace& workspace, const lineage::Intent& intent) {
-  const fs::path file = workspace.store_file().replace_filename(
-      fmt::format("upload-{}.{}", intent.node, intent.language == "C" ? "c" : "cpp"));
-  write_file(file, intent.bytes);
+  const std::string name = fmt::format("upload-{}.{}", intent.node, intent.language == "C" ? "c" : "cpp");
+  const fs::path file = write_under_free_name(workspace.store_file().replace_filename(name), intent.bytes);
   return fmt::format(
       "To submit by hand, unless the site lists it already, upload {}; `pond pull` or `pond import` then "
       "stores its result.",
@@ -131,6 +131,8 @@ Submitted submit(const Workspace& workspace, const SubmitRequest& request) {
   try {
     submitted.submission = delivery.follow(
         id, intent.node, std::chrono::nanoseconds(request.wait_ns.value_or(usual_patience.count())));
+  } catch (const remote::NeverQueued&) {
+    throw;
   } catch (const Error& error) {
     throw ToolError(
         "{}\nThe code was submitted. For its result run `pond pull {}`, or save it in a browser and `pond "

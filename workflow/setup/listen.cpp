@@ -38,7 +38,7 @@ ReceivedProblem receive_problem(const Workspace& workspace, std::string_view mes
     ReceivedProblem received{id, problem.title, workspace.root() / "solutions" / id, problem.tests};
     received.is_new = !holds_same_problem(received.folder, problem);
     if (!received.is_new) return received;
-    if (id == "common" || workspace.problem_folder(id) || fs::exists(fs::symlink_status(received.folder)))
+    if (id == "common" || workspace.has_problem(id) || fs::exists(fs::symlink_status(received.folder)))
       continue;
     write_problem_folder(received.folder, problem);
     for (const auto& warning : problem.warnings) log::warning("{}: {}", id, warning);

@@ -12,6 +12,7 @@
 #include "workflow/measure/run.hpp"
 #include "workflow/measure/stress/search.hpp"
 #include "workspace/saved_cases.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
@@ -68,9 +69,8 @@ fs::path write_failing_input(const Workspace& workspace, const Finding& finding)
   const fs::path folder = workspace.store_file().parent_path() / "failures";
   fs::create_directories(folder);
   const char* const extension = finding.params.empty() ? ".in" : ".txt";
-  fs::path file = folder / (sha256(finding.input).substr(0, name_length) + extension);
-  write_file(file, finding.input);
-  return file;
+  return write_under_free_name(folder / (sha256(finding.input).substr(0, name_length) + extension),
+                               finding.input);
 }
 
 std::vector<std::string> repeating_command(const StressRequest& request, const Problem& problem,
