@@ -2,12 +2,15 @@
 
 #include <unistd.h>
 
+#include "cli/print/table.hpp"
 #include "support/error.hpp"
 #include "support/fd.hpp"
 #include "support/interrupt.hpp"
 #include "support/log.hpp"
 
 namespace pond {
+
+std::string Outcome::safe_text() const { return is_verbatim ? text() : printable_with_styles(text()); }
 
 void print(std::string_view text) {
   log::progress("");

@@ -19,6 +19,10 @@ struct Outcome {
   std::function<std::string()> text;
   std::function<Json()> json;
   ExitCode code = ExitCode::done;
+  bool is_verbatim = false;  // the text is a file's own bytes
+
+  // The text, in which no name or message can drive the terminal, whether or not its command saw to that.
+  std::string safe_text() const;
 };
 
 // The outcome that shows `value` through one of two functions.
@@ -27,6 +31,11 @@ Outcome present(Value&& value, ToText to_text, ToJson to_json, ExitCode code = E
   const auto shared = std::make_shared<const std::remove_cvref_t<Value>>(std::forward<Value>(value));
   return {[shared, show = std::move(to_text)] { return show(*shared); },
           [shared, show = std::move(to_json)] { return show(*shared); }, code};
+}
+
+inline Outcome verbatim(Outcome outcome) {
+  outcome.is_verbatim = true;
+  return outcome;
 }
 
 // Writes to stdout at once.
@@ -42,7 +51,8 @@ class Command {
   virtual Outcome run(Workspace& workspace) = 0;
   virtual bool prints_an_object_a_line() const { return false; }  // and so must the error that ends it
 
-  bool wants_json = false;  // for a command that prints while it runs
+  bool wants_json = false;                 // for a command that prints while it runs
+  std::vector<std::string> named_folders;  // with -I
 };
 
 // The headings of `pond --help`, in order.

@@ -168,6 +168,8 @@ std::unique_ptr<Command> parse_command_line(int argc, char** argv, bool& json) {
   const CLI::App& chosen = *app.get_subcommands().front();
   for (const auto& word : chosen.remaining())
     if (word != "--") reject_extra(chosen, word);
+  if (const CLI::Option* folders = chosen.get_option_no_throw("-I"))
+    commands[&chosen]->named_folders = folders->results();
   return std::move(commands[&chosen]);
 }
 

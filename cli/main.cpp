@@ -10,8 +10,9 @@ namespace {
 ExitCode run(Command& command, bool json) {
   command.wants_json = json;
   Workspace workspace;
+  workspace.name_folders({command.named_folders.begin(), command.named_folders.end()});
   const Outcome outcome = command.run(workspace);
-  if (!json) print(outcome.text());
+  if (!json) print(outcome.safe_text());
   if (json && outcome.json) print(outcome.json().dump() + "\n");
   return outcome.code;
 }

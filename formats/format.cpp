@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/text.hpp"
+#include "formats/open_package.hpp"
 
 namespace pond {
 
@@ -18,13 +18,11 @@ std::optional<fs::path> find_entry(const fs::path& folder, std::string_view rela
       found /= part;
       continue;
     }
-    const auto entries = entries_of(found);
-    const auto match = std::ranges::find(entries, lower(part.string()), [](const fs::path& entry) {
-      return lower(entry.filename().string());
-    });
-    if (match == entries.end()) return std::nullopt;
+    const auto match = OpenPackage::find_in_any_case(found, part);
+    if (!match) return std::nullopt;
     found = *match;
   }
+  OpenPackage::require(found);
   return found;
 }
 

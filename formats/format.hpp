@@ -18,7 +18,8 @@ struct Format {
 };
 
 // The file or folder at `relative`, whose parts may be in another letter case and be joined by backslashes.
-// Nothing if there is none, or if the path leads out of `folder`.
+// Nothing if there is none, or if the path leads out of `folder`. A link out of the problem's reach is an
+// InputError.
 std::optional<fs::path> find_entry(const fs::path& folder, std::string_view relative);
 
 // What is in `folder`, without hidden entries and the leftovers of macOS.

@@ -4,21 +4,14 @@
 
 #include "formats/format.hpp"
 #include "formats/loose_tests.hpp"
+#include "formats/open_package.hpp"
+#include "formats/problem_reach.hpp"
 #include "support/error.hpp"
 
 namespace pond {
+namespace {
 
-std::vector<fs::path> problems_under(const fs::path& folder, int depth) {
-  if (describes_problem(folder)) return {folder};
-  std::vector<fs::path> found;
-  if (depth == 0) return found;
-  for (const auto& entry : visible_entries(folder))
-    if (std::error_code broken; fs::is_directory(entry, broken))
-      std::ranges::copy(problems_under(entry, depth - 1), std::back_inserter(found));
-  return found;
-}
-
-Problem load_problem(const fs::path& folder) {
+Problem read_problem_folder(const fs::path& folder) {
   Problem problem;
   problem.folder = fs::canonical(folder);
   problem.id = problem.folder.filename();
@@ -46,5 +39,28 @@ Problem load_problem(const fs::path& folder) {
         display_path(problem.folder), signs, loose_test_names);
   return problem;
 }
+
+}  // namespace
+
+std::vector<fs::path> problems_under(const fs::path& folder, int depth) {
+  if (describes_problem(folder)) return {folder};
+  std::vector<fs::path> found;
+  if (depth == 0) return found;
+  for (const auto& entry : visible_entries(folder))
+    if (std::error_code broken; fs::is_directory(entry, broken))
+      std::ranges::copy(problems_under(entry, depth - 1), std::back_inserter(found));
+  return found;
+}
+
+Problem load_problem(const fs::path& folder, const Reach& reach) {
+  const OpenPackage package(reach);
+  Problem problem = read_problem_folder(folder);
+  problem.reach = reach;
+  require_within_reach(problem);
+  share_reach(problem);
+  return problem;
+}
+
+Problem load_problem(const fs::path& folder) { return load_problem(folder, reach_of_folder(folder)); }
 
 }  // namespace pond

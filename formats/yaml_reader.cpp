@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "formats/open_package.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -21,6 +22,7 @@ const char* invisible_cause(std::string_view bytes) {
 }
 
 YAML::Node parse_yaml(const fs::path& file) {
+  OpenPackage::require(file);
   const std::string bytes = read_file(file, largest_yaml_file);
   try {
     // yaml-cpp reads UTF-16, which has zero bytes, but does not take a lone CR for the line break that it is.

@@ -8,19 +8,21 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <map>
+#include <thread>
 
 #include "lineage/schema.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace pond::lineage {
 namespace {
 
 constexpr int pond_application_id = 0x706F6E64;  // "pond"
-constexpr int busy_timeout_ms = 60'000;
 constexpr size_t query_result_limit = size_t{256} << 20;
 
 [[noreturn]] void throw_damaged(const fs::path& file, std::string_view cause) {
@@ -104,6 +106,16 @@ int stop_if_interrupted(void*) {
   }
 }
 
+// SQLite calls this while another program holds the store's lock, and tries again if it returns 1.
+int wait_for_lock(void*, int attempts) {
+  constexpr std::chrono::milliseconds pause(10);
+  if (stop_if_interrupted(nullptr) != 0 || attempts * pause >= std::chrono::minutes(1)) return 0;
+  if (attempts * pause == std::chrono::seconds(2))
+    log::info("waiting for another program that is using the store");
+  std::this_thread::sleep_for(pause);
+  return 1;
+}
+
 // SQLiteCpp would run the first of several statements and drop the rest without a word.
 void check_single_query(sqlite3* handle, const std::string& sql) {
   const char* rest = sql.c_str();
@@ -169,7 +181,8 @@ Store::Store(const fs::path& file, Access access) {
     const bool on_disk = access == Access::write || fs::exists(file);
     const std::string name = on_disk ? file.string() : ":memory:";
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    state_ = std::make_unique<State>(file, SQLite::Database(name, flags, busy_timeout_ms));
+    state_ = std::make_unique<State>(file, SQLite::Database(name, flags));
+    sqlite3_busy_handler(state_->database.getHandle(), wait_for_lock, nullptr);
     // A commit is the removal of the journal, which only this level syncs to the disk.
     state_->database.exec("PRAGMA synchronous = EXTRA");
     if (version() < store_format) {

@@ -28,4 +28,20 @@ const Variant& Problem::find_variant(std::string_view name) const {
   return find_named(variants, name.empty() ? default_variant : name, id + " variant");
 }
 
+Reach reach_of(const JuryProgram& program) {
+  Reach reach = program.reach;
+  std::error_code missing;
+  const auto own_folder = is_directory(program.path, missing) ? program.path : program.path.parent_path();
+  if (!reach.allows(own_folder)) reach.add_own(own_folder);
+  for (const auto& folder : program.include_folders)
+    if (!reach.allows(folder)) reach.add(folder);
+  return reach;
+}
+
+JuryProgram driver_of(const Problem& problem, std::vector<std::filesystem::path> include_folders) {
+  if (!problem.archive.empty())
+    std::erase_if(include_folders, [&](const auto& folder) { return !problem.reach.allows(folder); });
+  return {.path = problem.driver, .include_folders = std::move(include_folders), .reach = problem.reach};
+}
+
 }  // namespace pond

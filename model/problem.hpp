@@ -10,6 +10,7 @@
 
 #include "model/knobs.hpp"
 #include "model/objective.hpp"
+#include "model/reach.hpp"
 #include "model/verdict.hpp"
 
 namespace pond {
@@ -35,6 +36,7 @@ struct JuryProgram {
   std::map<std::string, std::string> headers{};  // name -> text, of headers that no file holds: params.h
   Protocol protocol = Protocol::testlib;
   Limits limits{30'000'000'000, int64_t{4} << 30, int64_t{1} << 30};
+  Reach reach{};  // what it may read besides its own folder and its include folders
 
   bool operator==(const JuryProgram&) const = default;
 };
@@ -130,6 +132,7 @@ struct Problem {
   std::filesystem::path folder;
   std::filesystem::path archive;  // the zip file that `folder` was unpacked from, or empty
   std::filesystem::path file;     // that describes it; for a folder of tests, a missing problem.toml
+  Reach reach;                    // which holds all its files
   std::string profile;            // that it names or implies, or empty
   Limits limits;
   std::optional<TimeLimitRule> time_limit_rule;  // set while limits.time_ns is still to be derived
@@ -167,5 +170,11 @@ struct Problem {
   const Case& find_case(std::string_view name) const;
   const Variant& find_variant(std::string_view name) const;  // "" is the default
 };
+
+// All that a program may read: its reach, its own folder and its include folders.
+Reach reach_of(const JuryProgram& program);
+
+// The problem's driver as a program. One from an archive gets only the include folders within its reach.
+JuryProgram driver_of(const Problem& problem, std::vector<std::filesystem::path> include_folders = {});
 
 }  // namespace pond

@@ -3,6 +3,7 @@
 #include <httplib.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <mutex>
 
@@ -32,6 +33,17 @@ std::string sign_of_web_page(const httplib::Request& request) {
   return "";
 }
 
+void refuse_message(httplib::Response& response, int status, const std::string& reason) {
+  log::warning("refused a message: {}", reason);
+  response.status = status;
+  response.set_content(reason + "\n", "text/plain");
+}
+
+void refuse_as_too_large(httplib::Response& response) {
+  refuse_message(response, 413,
+                 fmt::format("it is larger than the limit of {} MB", Listener::largest_message >> 20));
+}
+
 }  // namespace
 
 struct Listener::State {
@@ -40,24 +52,54 @@ struct Listener::State {
   httplib::Server server{};
   int port = 0;
   std::future<bool> serving{};
+  std::atomic<bool> is_stopping = false;
 
-  void handle(const httplib::Request& request, httplib::Response& response) {
-    const std::scoped_lock lock(receiving);
-    const auto refuse = [&](int status, const std::string& reason) {
-      log::warning("refused a message: {}", reason);
-      response.status = status;
-      response.set_content(reason + "\n", "text/plain");
-    };
-    if (const std::string sign = sign_of_web_page(request); !sign.empty()) {
-      refuse(403, sign);
-      return;
+  // The library reads a whole body, of any size, before it finds that there is no handler for it.
+  static httplib::Server::HandlerResponse screen(const httplib::Request& request,
+                                                 httplib::Response& response) {
+    if (request.method != "POST" || request.path != "/") {
+      response.status = 404;
+    } else if (request.is_multipart_form_data()) {
+      refuse_message(response, 403, sign_of_web_page(request));
+    } else if (parse_number<uint64_t>(request.get_header_value("Content-Length")) > largest_message) {
+      refuse_as_too_large(response);
+    } else {
+      return httplib::Server::HandlerResponse::Unhandled;
     }
+    return httplib::Server::HandlerResponse::Handled;
+  }
+
+  void handle(const httplib::Request& request, httplib::Response& response,
+              const httplib::ContentReader& read) {
+    const std::string sign = sign_of_web_page(request);
+    // The pieces come unpacked. A web page's are dropped, but read, so that it gets as far as the reply.
+    std::string body;
+    size_t size = 0;
+    const bool is_whole = read([&](const char* piece, size_t piece_size) {
+      size += piece_size;
+      if (size > largest_message || is_stopping) return false;
+      if (sign.empty()) body.append(piece, piece_size);
+      return true;
+    });
+    if (!sign.empty()) {
+      refuse_message(response, 403, sign);
+    } else if (size > largest_message) {
+      refuse_as_too_large(response);
+    } else if (!is_whole) {
+      refuse_message(response, 400, "its body is cut short or damaged");
+    } else {
+      deliver(body, response);
+    }
+  }
+
+  void deliver(std::string_view body, httplib::Response& response) {
+    const std::scoped_lock lock(receiving);
     try {
-      receive(request.body);
+      receive(body);
     } catch (const InputError& error) {
-      refuse(400, error.what());
+      refuse_message(response, 400, error.what());
     } catch (const std::exception& error) {
-      refuse(500, error.what());
+      refuse_message(response, 500, error.what());
     }
   }
 };
@@ -72,9 +114,13 @@ Listener::Listener(int port, Receive receive) : state_(std::make_unique<State>()
   });
   server.set_payload_max_length(largest_message);
   server.set_keep_alive_max_count(1);
-  server.Post("/", [this](const httplib::Request& request, httplib::Response& response) {
-    state_->handle(request, response);
-  });
+  // A silent client keeps pond from ending for this long.
+  constexpr time_t patience_seconds = 1;
+  server.set_keep_alive_timeout(patience_seconds);
+  server.set_read_timeout(patience_seconds);
+  server.set_pre_routing_handler(State::screen);
+  server.Post("/", [this](const httplib::Request& request, httplib::Response& response,
+                          const httplib::ContentReader& read) { state_->handle(request, response, read); });
   state_->port = port == 0 ? server.bind_to_any_port(loopback_address) : port;
   if (state_->port < 0 || (port != 0 && !server.bind_to_port(loopback_address, port)))
     throw ToolError("cannot listen on port {}; another program may have it, and --port names another", port);
@@ -82,6 +128,7 @@ Listener::Listener(int port, Receive receive) : state_(std::make_unique<State>()
 }
 
 Listener::~Listener() {
+  state_->is_stopping = true;
   // stop() does nothing until the thread has started to serve.
   while (!state_->server.is_running() &&
          state_->serving.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {

@@ -21,7 +21,8 @@ namespace pond {
 
 POND_FIELDS(Limits, x.time_ns, x.memory_bytes, x.output_bytes)
 POND_FIELDS(TimeLimitRule, x.multiplier, x.step_ns)
-POND_FIELDS(JuryProgram, x.path, x.include_folders, x.flags, x.headers, x.protocol, x.limits)
+POND_FIELDS(Reach, x.folders, x.withheld)
+POND_FIELDS(JuryProgram, x.path, x.include_folders, x.flags, x.headers, x.protocol, x.limits, x.reach)
 POND_FIELDS(Recipe, x.generator, x.arguments)
 POND_FIELDS(TokenRule, x.case_sensitive, x.space_sensitive, x.absolute_tolerance, x.relative_tolerance,
             x.by_lines)
@@ -32,7 +33,7 @@ POND_FIELDS(CaseGroup, x.name, x.points, x.scoring, x.needs)
 POND_FIELDS(JurySolution, x.program, x.expected, x.allowed, x.required, x.verdict_suffices, x.uses_grader,
             x.sets_time_limit, x.skipped)
 POND_FIELDS(Variant, x.name, x.about, x.kernel, x.needs, x.knobs, x.sweep)
-POND_FIELDS(Problem, x.id, x.title, x.format, x.folder, x.archive, x.file, x.profile, x.limits,
+POND_FIELDS(Problem, x.id, x.title, x.format, x.folder, x.archive, x.file, x.reach, x.profile, x.limits,
             x.time_limit_rule, x.source_bytes, x.objective, x.seed, x.driver, x.libraries, x.shape,
             x.input_file, x.output_file, x.checker, x.interactor, x.reference, x.validator, x.generator,
             x.grader, x.cases, x.groups, x.tests_version, x.solutions, x.variants, x.default_variant,

@@ -5,9 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace pond {
 
@@ -42,9 +45,10 @@ size_t Fd::size() const {
 
 void Fd::write_all(std::string_view bytes, std::string_view what) const {
   while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(fd_, bytes.data(), bytes.size()));
-    if (written < 0) throw_errno(fmt::format("write {}", what));
-    bytes.remove_prefix(written);
+    const ssize_t written = write(fd_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) throw_errno(fmt::format("write {}", what));
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+    if (!bytes.empty()) throw_if_interrupted();  // a pipe that nobody reads would hold it for ever
   }
 }
 

@@ -22,9 +22,20 @@ mode_t kept_mode(mode_t old, mode_t asked) {
   return asked & others ? mode : mode & S_IRWXU;
 }
 
+[[noreturn]] void throw_too_large(const fs::path& file, size_t limit) {
+  throw InputError("{} is larger than the limit of {} KB", display_path(file), limit >> 10);
+}
+
 }  // namespace
 
+void require_size_within(const fs::path& file, size_t limit) {
+  std::error_code no_size;
+  if (const uintmax_t size = fs::file_size(file, no_size); !no_size && size > limit)
+    throw_too_large(file, limit);
+}
+
 std::string read_file(const fs::path& path, size_t limit) {
+  require_size_within(path, limit);
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (!file) throw InputError("cannot read {}: {}", display_path(path), std::strerror(errno));
@@ -34,8 +45,7 @@ std::string read_file(const fs::path& path, size_t limit) {
   while (const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), block, sizeof block))) {
     if (count < 0) throw_errno("read " + display_path(path));
     bytes.append(block, count);
-    if (bytes.size() > limit)
-      throw InputError("{} is larger than the limit of {} KB", display_path(path), limit >> 10);
+    if (bytes.size() > limit) throw_too_large(path, limit);
   }
   return bytes;
 }

@@ -11,6 +11,9 @@ namespace fs = std::filesystem;
 
 constexpr size_t default_read_limit = size_t{16} << 20;
 
+// A file past `limit` is an InputError. Nothing is read, and a missing file passes.
+void require_size_within(const fs::path& file, size_t limit);
+
 // The exact bytes. A missing file, one that is not regular, or one past `limit` is an InputError.
 std::string read_file(const fs::path& path, size_t limit = default_read_limit);
 

@@ -6,8 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -83,7 +85,7 @@ std::string ExitStatus::describe() const {
   return name ? fmt::format("SIG{} ({})", name, sigdescr_np(signal)) : fmt::format("signal {}", signal);
 }
 
-Child::Child(const Launch& launch) {
+Child::Child(const Launch& launch) : ward_(launch.while_suspended) {
   throw_if_interrupted();
   log::debug("running {}", join(launch.arguments, " "));
   const std::string& name = launch.arguments.at(0);
@@ -98,6 +100,7 @@ Child::Child(const Launch& launch) {
 
   const pid_t parent = getpid();
   pid_ = spawn([&] {
+    ward_.set_group(getpid());
     if (arrange(sources) && reset_signals() && setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
         getppid() == parent && (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) &&
         (!launch.prepare || launch.prepare(program->c_str())))
@@ -111,6 +114,7 @@ Child::~Child() { finish(); }
 ExitStatus Child::finish() {
   if (!status_) {
     kill(-pid_, SIGKILL);
+    ward_.set_group(0);  // before its number can be given to another
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
     status_ = WIFSIGNALED(status) ? ExitStatus{0, WTERMSIG(status)} : ExitStatus{WEXITSTATUS(status), 0};
@@ -141,7 +145,8 @@ ProcessResult run_process(Launch launch, const RunOptions& options) {
   err.write_end = Fd();
 
   ProcessResult result;
-  const auto deadline = Clock::now() + options.timeout;
+  auto last_look = Clock::now();
+  std::chrono::nanoseconds waited{};
   pollfd pipes[] = {{out.read_end.get(), POLLIN, 0}, {err.read_end.get(), POLLIN, 0}};
   while (true) {
     throw_if_interrupted();
@@ -156,7 +161,10 @@ ProcessResult run_process(Launch launch, const RunOptions& options) {
       drain(pipes[0], result.out, options.keep);
       drain(pipes[1], result.err, options.keep);
     }
-    result.timed_out = Clock::now() > deadline;
+    // A longer gap between two looks means that pond was suspended.
+    const auto look_before = std::exchange(last_look, Clock::now());
+    waited += std::min<std::chrono::nanoseconds>(last_look - look_before, std::chrono::seconds(1));
+    result.timed_out = waited > options.timeout;
     if (result.timed_out) break;
   }
   result.status = child.finish();

@@ -1,5 +1,5 @@
 // Subprocesses, from an argument list and never through a shell. Each leads a process group of its own,
-// which is killed when its owner goes.
+// which is killed when its owner goes, or when pond dies.
 #pragma once
 
 #include <sys/types.h>
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "support/fd.hpp"
+#include "support/warden.hpp"
 
 namespace pond {
 
@@ -27,6 +28,8 @@ struct Launch {
   // throw. It gets the pointer that exec will get as its path, and returns false, with errno set, to abandon
   // the launch.
   std::function<bool(const char* program)> prepare{};
+
+  WhileSuspended while_suspended = WhileSuspended::runs;
 };
 
 struct ExitStatus {
@@ -51,6 +54,7 @@ class Child {
   bool has_ended() const;
 
  private:
+  Ward ward_;
   pid_t pid_ = -1;
   std::optional<ExitStatus> status_;
 };

@@ -3,11 +3,33 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace pond {
 namespace {
 
 constexpr std::string_view white_space = " \t\r\n\v\f";
+
+// The length of the well-formed UTF-8 character that starts `text`, or 0.
+size_t first_character_bytes(std::string_view text) {
+  constexpr char32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+  const auto first = static_cast<unsigned char>(text.front());
+  const size_t length = std::countl_one(first);
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  char32_t point = first & (0x7F >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    if ((byte & 0xC0) != 0x80) return 0;
+    point = point << 6 | (byte & 0x3F);
+  }
+  const bool is_surrogate = point >= 0xD800 && point <= 0xDFFF;
+  return point < least_of_length[length] || point > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+bool is_control_character(std::string_view character) {
+  if (character == "\n" || character == "\t") return false;
+  return character < " " || character == "\x7F" || (character >= "\xC2\x80" && character <= "\xC2\x9F");
+}
 
 }  // namespace
 
@@ -79,14 +101,11 @@ std::string counted(size_t count, std::string_view noun) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const auto next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0;
-    if (byte == '\r' && next == '\n') continue;
-    const bool c0 = (byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7F;
-    const bool c1 = byte == 0xC2 && next >= 0x80 && next <= 0x9F;
-    result += c0 || c1 ? '?' : text[i];
-    i += c1;
+  while (!text.empty()) {
+    if (text.starts_with("\r\n")) text.remove_prefix(1);
+    const std::string_view character = text.substr(0, first_character_bytes(text));
+    result += character.empty() || is_control_character(character) ? "?" : character;
+    text.remove_prefix(std::max<size_t>(character.size(), 1));
   }
   return result;
 }

@@ -27,7 +27,8 @@ std::string with_line_feeds(std::string_view text);
 // "1 run", "2 runs".
 std::string counted(size_t count, std::string_view noun);
 
-// Safe for a terminal: control characters other than tab and line feed become '?'.
+// Safe for a terminal or a page: control characters other than tab and line feed become '?', and so does each
+// byte that is not UTF-8.
 std::string printable(std::string_view text);
 // At most `limit` bytes, cut between UTF-8 characters, with "..." if anything was cut.
 std::string shortened(std::string_view text, size_t limit);

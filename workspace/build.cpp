@@ -59,7 +59,8 @@ std::vector<fs::path> find_judge_headers(const Source& source, const std::vector
   std::ranges::copy(source.problem->grader->include_folders, std::back_inserter(beside));
   for (const auto& folder : beside)
     for (const auto& file : entries_of(folder))
-      if (file.extension() == ".h" || file.extension() == ".hpp") headers.push_back(file);
+      if ((file.extension() == ".h" || file.extension() == ".hpp") && source.problem->reach.allows(file))
+        headers.push_back(file);
   return headers;
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/problem_reach.hpp"
+#include "judge_sim/check/test_text.hpp"
 #include "model/notation.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -73,6 +75,8 @@ std::vector<Case> choose_cases(const Problem& problem, std::vector<std::string> 
                      problem.is_function()
                          ? "add a [[cases]] entry to its problem.toml"
                          : "add NAME.in beside NAME.out or NAME.ans, there or in its tests/ folder");
+  for (const Case& test : cases)
+    for (const fs::path* file : {&test.input, &test.answer}) require_size_within(*file, TestText::size_limit);
   return cases;
 }
 
@@ -117,6 +121,7 @@ void Conditions::apply(Source& source, bool runs_here) const {
       throw InputError("--checker is for problems on stdin and stdout; {} has a driver", problem.id);
     if (!fs::is_regular_file(checker)) throw InputError("there is no checker '{}'", checker);
     problem.checker = JuryProgram{fs::canonical(checker), source.include_folders};
+    problem.checker->reach = reach_of_folder(problem.checker->path.parent_path());
   }
   log_origins(*this, problem);
   if (runs_here) require_cpu_features(source);

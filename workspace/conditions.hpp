@@ -31,7 +31,7 @@ struct Conditions {
 };
 
 // The cases that the patterns name, in the problem's order; with no pattern, all that the judge runs. A
-// pattern that names none, or a problem without cases, is an InputError.
+// pattern that names none, a problem without cases, or a test past the limit on its size is an InputError.
 std::vector<Case> choose_cases(const Problem& problem, std::vector<std::string> patterns = {});
 
 // "K=V" as a pair. It is an InputError unless the problem has a driver that may read K.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/problem_reach.hpp"
+
 namespace pond {
 
 void add_include_folders(Problem& problem, const std::vector<fs::path>& folders) {
@@ -14,6 +16,8 @@ void add_include_folders(Problem& problem, const std::vector<fs::path>& folders)
     if (*program) add(**program);
   for (Case& test : problem.cases)
     if (test.recipe) add(test.recipe->generator);
+  for (const auto& folder : folders) problem.reach.add(folder);
+  share_reach(problem);
 }
 
 }  // namespace pond

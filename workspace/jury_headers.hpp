@@ -8,7 +8,7 @@
 
 namespace pond {
 
-// Lets each of the problem's programs include from these folders too, after its own.
+// Lets each of the problem's programs read these folders, and include from them after its own.
 void add_include_folders(Problem& problem, const std::vector<fs::path>& folders);
 
 }  // namespace pond

@@ -1,5 +1,7 @@
 #include "workspace/source_options.hpp"
 
+#include <algorithm>
+
 #include "generator/bundle.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -50,6 +52,8 @@ void bundle_into(const Workspace& workspace, const SourceOptions& options, Sourc
   if (is_file) source.own_files = own_files_among(workspace, bundle);
   source.inputs = std::move(bundle.inputs);
   if (is_file) source.kernel = source.inputs.front();
+  if (source.problem && std::ranges::count(source.problem->variants, source.kernel, &Variant::kernel) > 0)
+    require_headers_within_reach(source);
 }
 
 }  // namespace
@@ -87,6 +91,14 @@ void complete_source(const Workspace& workspace, const SourceOptions& options, S
   source.judge_headers =
       find_judge_headers(source, generator::with_environment(options.search_path(workspace), false));
   if (!source.node) bundle_into(workspace, options, source);
+}
+
+void require_headers_within_reach(const Source& source) {
+  Reach reach = problem_of(source).reach;
+  for (const auto& folder : generator::with_environment({}, source.kernel.extension() == ".c"))
+    reach.add(folder);
+  for (const auto& file : source.inputs)
+    if (file != source.kernel) reach.require(file);
 }
 
 Source resolve_file(const Workspace& workspace, const fs::path& file, const Problem& problem,

@@ -32,4 +32,8 @@ void complete_source(const Workspace& workspace, const SourceOptions& options, S
 Source resolve_file(const Workspace& workspace, const fs::path& file, const Problem& problem,
                     const SourceOptions& options);
 
+// For a source that comes with its problem: throws an InputError if it includes a file that the problem may
+// not read.
+void require_headers_within_reach(const Source& source);
+
 }  // namespace pond

@@ -5,6 +5,7 @@
 
 #include "formats/loose_tests.hpp"
 #include "formats/problem_folder.hpp"
+#include "formats/problem_reach.hpp"
 #include "formats/profile_file.hpp"
 #include "formats/toml_reader.hpp"
 #include "support/error.hpp"
@@ -81,14 +82,18 @@ bool holds_problem(const fs::path& folder) {
   }
 }
 
+Problem load_folder(const Workspace& workspace, const fs::path& folder) {
+  return load_problem(folder, workspace.reach_of(folder));
+}
+
 Problem load_named(const Workspace& workspace, const std::string& name) {
   workspace.require_one_meaning(name);
-  if (const auto folder = workspace.problem_folder(name)) return load_problem(*folder);
-  if (fs::is_directory(name)) return load_problem(name);
+  if (const auto folder = workspace.problem_folder(name)) return load_folder(workspace, *folder);
+  if (fs::is_directory(name)) return load_folder(workspace, name);
   if (is_zip_file(name)) return load_zipped_problem(name);
   if (fs::exists(name)) {
     if (const fs::path folder = fs::absolute(name).parent_path(); describes_problem(folder))
-      if (Problem problem = load_problem(folder);
+      if (Problem problem = load_folder(workspace, folder);
           fs::exists(problem.file) && fs::equivalent(problem.file, name))
         return problem;
     throw InputError("{} is a file; a problem is a folder or a .zip file", name);
@@ -99,12 +104,14 @@ Problem load_named(const Workspace& workspace, const std::string& name) {
 }
 
 // The problem in `own_folder`, judged as that in `real_folder` is; or nothing, if they only share a name.
-std::optional<Problem> with_real_tests(const fs::path& own_folder, const fs::path& real_folder) {
-  const Problem own = load_problem(own_folder);
+std::optional<Problem> with_real_tests(const Workspace& workspace, const fs::path& own_folder,
+                                       const fs::path& real_folder) {
+  const Problem own = load_folder(workspace, own_folder);
   if (own.profile.empty() || own.is_function() || own.format != "pond") return std::nullopt;
-  Problem problem = load_problem(real_folder);
+  Problem problem = load_folder(workspace, real_folder);
   if (problem.tests_version.empty() || lower(own.profile) != problem.profile) return std::nullopt;
   log::debug("the tests of {} are those of {}, which pond.toml lists", own.id, display_path(real_folder));
+  problem.reach.add_own(own.folder);
   problem.folder = own.folder;
   problem.file = own.file;
   problem.format = own.format;
@@ -126,6 +133,13 @@ Workspace::Workspace(const fs::path& start) : root_(fs::canonical(start)) {
     }
     if (folder == folder.root_path()) return;
   }
+}
+
+Reach Workspace::reach_of(const fs::path& folder) const {
+  const WorkspaceFile file = config();
+  UserFolders user{root_, named_folders_, file.problem_folders};
+  user.named.insert(user.named.end(), file.include_folders.begin(), file.include_folders.end());
+  return reach_of_folder(folder, user);
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): callers ask the workspace for every place
@@ -159,7 +173,7 @@ std::vector<fs::path> Workspace::problem_folders(std::string_view id) const {
   std::vector<fs::path> folders = listed_namesakes(*this, id);
   if (const auto own = folder_named(own_problems(*this), id)) {
     std::erase_if(folders, [&](const fs::path& listed) { return fs::equivalent(listed, *own); });
-    if (folders.size() == 1 && with_real_tests(*own, folders.front())) folders.clear();
+    if (folders.size() == 1 && with_real_tests(*this, *own, folders.front())) folders.clear();
     folders.insert(folders.begin(), *own);
   }
   return folders;
@@ -202,9 +216,10 @@ Problem Workspace::find_problem(const std::string& name) const {
   const auto listed = own ? listed_namesakes(*this, problem.id) : std::vector<fs::path>();
   if (listed.size() == 1 &&
       (fs::equivalent(*own, problem.folder) || fs::equivalent(listed.front(), problem.folder)))
-    if (auto joined = with_real_tests(*own, listed.front())) problem = std::move(*joined);
+    if (auto joined = with_real_tests(*this, *own, listed.front())) problem = std::move(*joined);
   if (problem.format == "pond") {
-    add_include_folders(problem, solution_folders());
+    add_include_folders(problem,
+                        problem.archive.empty() ? solution_folders() : std::vector{installed("solutions")});
     add_include_folders(problem, {installed("harness")});
   }
   add_include_folders(problem, config().include_folders);
@@ -243,6 +258,10 @@ std::optional<Profile> Workspace::named_profile(const std::string& flag,
     const fs::path file = by_problem ? problem->file : root_ / "pond.toml";
     log::debug("profile: {}, from {}", name, display_path(file));
     try {
+      // A profile chooses the compiler to run, and the site that gets the user's password.
+      if (by_problem && lower(name).ends_with(".toml"))
+        throw InputError("a problem names its profile, and not a file; move {} to the workspace's profiles/",
+                         name);
       return find_profile(name);
     } catch (const InputError& error) {
       TomlReader(file).fail("profile", error.what());

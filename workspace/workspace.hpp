@@ -22,6 +22,11 @@ class Workspace {
   // Its pond.toml, as that is now. It need not exist.
   WorkspaceFile config() const { return load_workspace_file(root_); }
 
+  // The folders that this command names with -I. A problem in a folder may have files in them.
+  void name_folders(std::vector<fs::path> folders) { named_folders_ = std::move(folders); }
+  // What a problem, or a program of the user's, in this folder may read.
+  Reach reach_of(const fs::path& folder) const;
+
   // .pond/lineage.db. It need not exist: the first command that stores something makes it.
   fs::path store_file() const { return root_ / ".pond" / "lineage.db"; }
 
@@ -60,6 +65,7 @@ class Workspace {
 
  private:
   fs::path root_;
+  std::vector<fs::path> named_folders_;
 };
 
 }  // namespace pond

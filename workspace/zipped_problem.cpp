@@ -6,6 +6,7 @@
 
 #include "formats/archive.hpp"
 #include "formats/problem_folder.hpp"
+#include "formats/problem_reach.hpp"
 #include "judge_sim/build/cache.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -45,7 +46,7 @@ Problem load_zipped_problem(const fs::path& zip) {
   const fs::path archive = fs::canonical(zip);
   const fs::path copy = unpacked_copy(archive);
   try {
-    Problem problem = load_problem(unwrapped(copy));
+    Problem problem = load_problem(unwrapped(copy), reach_of_archive(copy));
     problem.id = archive.stem();
     problem.archive = archive;
     return problem;

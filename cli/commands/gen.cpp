@@ -35,7 +35,7 @@ class GenCommand : public Command {
 
   Outcome run(Workspace& workspace) override {
     if (!list_knobs_)
-      return present(generate_submission(workspace, request_), generated_text, generated_json);
+      return verbatim(present(generate_submission(workspace, request_), generated_text, generated_json));
     const Source source = resolve_source(workspace, request_.spec, request_.source);
     return present(generator::find_knobs(source.text), knobs_text, knobs_json);
   }

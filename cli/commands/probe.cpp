@@ -19,7 +19,7 @@ class ProbeCommand : public Command {
   }
 
   Outcome run(Workspace& workspace) override {
-    return present(generate_probe(workspace, request_, plan_), generated_text, generated_json);
+    return verbatim(present(generate_probe(workspace, request_, plan_), generated_text, generated_json));
   }
 
  private:

@@ -45,7 +45,7 @@ class ShowCommand : public Command {
       if (bundle_) source.own_files.clear();
       if (!source.own_files.empty() && !source.knobs.empty())
         log::info("it was judged with {}", to_string(source.knobs));
-      return present(std::move(source), exact_source_text, exact_source_json);
+      return verbatim(present(std::move(source), exact_source_text, exact_source_json));
     }
     return present(show_node(workspace, spec_, source_options_, steps_.value_or(20)), shown_text, shown_json);
   }

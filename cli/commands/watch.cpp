@@ -34,7 +34,7 @@ class WatchCommand : public Command {
 
  private:
   void show(const Outcome& outcome) const {
-    print((wants_json ? outcome.json().dump(-1) : outcome.text()) + "\n");
+    print((wants_json ? outcome.json().dump(-1) : outcome.safe_text()) + "\n");
   }
 
   TryRequest request_;

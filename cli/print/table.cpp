@@ -10,6 +10,13 @@
 #include "support/text.hpp"
 
 namespace pond {
+namespace {
+
+// In the order of Style.
+constexpr std::string_view style_escapes[] = {"\x1b[0m",  "\x1b[1m",  "\x1b[2m",
+                                              "\x1b[32m", "\x1b[31m", "\x1b[33m"};
+
+}  // namespace
 
 // fmt pads by display width, counting a Chinese character as two columns.
 size_t display_width(std::string_view text) {
@@ -18,10 +25,23 @@ size_t display_width(std::string_view text) {
 }
 
 std::string styled(std::string_view text, Style style) {
-  constexpr int codes[] = {0, 1, 2, 32, 31, 33};  // in the order of Style
   static const bool colour = log::wants_colour(STDOUT_FILENO);
   if (style == Style::plain || !colour) return printable(text);
-  return fmt::format("\x1b[{}m{}\x1b[0m", codes[static_cast<int>(style)], printable(text));
+  return fmt::format("{}{}{}", style_escapes[static_cast<int>(style)], printable(text), style_escapes[0]);
+}
+
+std::string printable_with_styles(std::string_view text) {
+  if (!log::wants_colour(STDOUT_FILENO)) return printable(text);
+  std::string result;
+  while (!text.empty()) {
+    const auto* const style = std::ranges::find_if(
+        style_escapes, [&](std::string_view escape) { return text.starts_with(escape); });
+    const bool is_style = style != std::end(style_escapes);
+    const std::string_view part = is_style ? *style : text.substr(0, text.find('\x1b', 1));
+    result += is_style ? std::string(part) : printable(part);
+    text.remove_prefix(part.size());
+  }
+  return result;
 }
 
 Style style_of_verdict(std::string_view verdict) {

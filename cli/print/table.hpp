@@ -14,6 +14,9 @@ size_t display_width(std::string_view text);
 // `text` made printable, and coloured if stdout wants colour.
 std::string styled(std::string_view text, Style style);
 
+// `text` made printable, but for the colours that styled() has put into it.
+std::string printable_with_styles(std::string_view text);
+
 // good for "Accepted", bad for the other verdicts, notice for any other word.
 Style style_of_verdict(std::string_view verdict);
 

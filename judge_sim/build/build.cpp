@@ -149,11 +149,9 @@ Compiled Builder::compile_grader(const Code& code, const Problem& problem) const
     throw InputError("the language {} needs a problem with a grader, and {} has none", code.language,
                      problem.id);
   const fs::path& file = problem.grader->path;
-  CompilerJob job{.arguments = flags_for(code), .readable = {file.parent_path()}};
-  for (const auto& folder : problem.grader->include_folders) {
+  CompilerJob job{.arguments = flags_for(code), .readable = reach_of(*problem.grader).pieces()};
+  for (const auto& folder : problem.grader->include_folders)
     job.arguments.insert(job.arguments.end(), {"-I", folder});
-    job.readable.push_back(folder);
-  }
   job.arguments.insert(job.arguments.end(), {"-c", file});
   Compiled compiled = toolchain_.run(job);
   if (!compiled.entry) throw ToolError("{} does not compile:\n{}", display_path(file), compiled.messages);
@@ -162,11 +160,23 @@ Compiled Builder::compile_grader(const Code& code, const Problem& problem) const
 
 Compiled Builder::compile_support(const Toolchain& toolchain, const fs::path& file,
                                   std::vector<std::string> flags) const {
-  CompilerJob job{.arguments = std::move(flags), .readable = {file.parent_path(), installation_.harness}};
+  return compile_against_harness(toolchain, {file, installation_.include_folders}, std::move(flags));
+}
+
+Compiled Builder::compile_driver(const Toolchain& toolchain, const Problem& problem,
+                                 std::vector<std::string> flags) const {
+  return compile_against_harness(toolchain, driver_of(problem, installation_.include_folders),
+                                 std::move(flags));
+}
+
+Compiled Builder::compile_against_harness(const Toolchain& toolchain, const JuryProgram& program,
+                                          std::vector<std::string> flags) const {
+  const fs::path& file = program.path;
+  CompilerJob job{.arguments = std::move(flags), .readable = reach_of(program).pieces()};
+  job.readable.push_back(installation_.harness);
   job.arguments.insert(job.arguments.end(), {"-std=gnu++17", "-O2", "-c", file, "-I", installation_.harness});
-  for (const auto& folder : installation_.include_folders) {
+  for (const auto& folder : program.include_folders) {
     job.arguments.insert(job.arguments.end(), {"-I", folder});
-    job.readable.push_back(folder);
   }
   Compiled compiled = toolchain.run(job);
   if (!compiled.entry) throw ToolError("{} does not compile:\n{}", display_path(file), compiled.messages);
@@ -216,8 +226,9 @@ Compiled Builder::standalone(const Code& code, const Problem& problem) const {
   if (language.uses_grader) parts.insert(parts.begin(), *compile_grader(code, problem).entry);
   if (!problem.is_function()) return link(parts, {});
   const std::string linkage = language.is_c ? "-DPOND_SOLUTION_IN_C" : "-UPOND_SOLUTION_IN_C";
-  for (const fs::path& file : {problem.driver, installation_.harness / "standalone.cpp"})
-    parts.push_back(*compile_support(toolchain_, file, {linkage, "-DPOND_PROBE"}).entry);
+  const std::vector<std::string> flags{linkage, "-DPOND_PROBE"};
+  parts.push_back(*compile_driver(toolchain_, problem, flags).entry);
+  parts.push_back(*compile_support(toolchain_, installation_.harness / "standalone.cpp", flags).entry);
   return link(parts, {"-Wl,--wrap=main"});
 }
 
@@ -240,7 +251,7 @@ Build Builder::build_once(const Code& code, const Problem& problem,
   if (language.uses_grader) parts.push_back(*compile_grader(code, problem).entry);
   if (problem.is_function()) {
     const std::string linkage = language.is_c ? "-DPOND_SOLUTION_IN_C" : "-UPOND_SOLUTION_IN_C";
-    parts.push_back(*compile_support(toolchain_, problem.driver, {linkage}).entry);
+    parts.push_back(*compile_driver(toolchain_, problem, {linkage}).entry);
   }
 
   const Compiled object = compile(code);
@@ -283,7 +294,7 @@ Build Builder::build_once(const Code& code, const Problem& problem,
 
 Compiled Builder::oracle(const Problem& problem) const {
   const Toolchain& system = Toolchain::system();
-  const Compiled driver = compile_support(system, problem.driver, {"-DPOND_ORACLE", "-ffp-contract=off"});
+  const Compiled driver = compile_driver(system, problem, {"-DPOND_ORACLE", "-ffp-contract=off"});
   const Compiled main = compile_support(system, installation_.harness / "oracle.cpp", {});
   CompilerJob link{.arguments = {driver.file(), main.file()}, .readable = {driver.file(), main.file()}};
   for (const auto& library : problem.libraries) link.arguments.push_back("-l" + library);

@@ -81,6 +81,10 @@ class Builder {
  private:
   Compiled compile_support(const Toolchain& toolchain, const fs::path& file,
                            std::vector<std::string> flags) const;
+  Compiled compile_driver(const Toolchain& toolchain, const Problem& problem,
+                          std::vector<std::string> flags) const;
+  Compiled compile_against_harness(const Toolchain& toolchain, const JuryProgram& program,
+                                   std::vector<std::string> flags) const;
   Build build_once(const Code& code, const Problem& problem, const std::optional<Layout>& layout) const;
   RunModel model_for(const Problem& problem) const;
   CacheEntry compile_harness(const Problem& problem) const;

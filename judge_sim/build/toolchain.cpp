@@ -124,7 +124,7 @@ Compiled Toolchain::run_once(const CompilerJob& job) const {
   // An entry that was evicted may have been made again from other sources, and no make rule lists an object.
   std::string objects;
   for (const auto& file : job.readable)
-    if (file.filename() == "output") objects += stamp_of(file);
+    if (file.filename() == "output" && is_in_cache(file)) objects += stamp_of(file);
   // Entries never change. One whose inputs have changed leads on to the key of its successor.
   for (std::string key =
            fingerprint({identity_, fingerprint(job.arguments), job.text, job.depends_on, objects});

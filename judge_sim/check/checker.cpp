@@ -29,26 +29,34 @@ Check marks_from(std::string_view role, double share, std::string_view words) {
           .share = std::max(share, 0.0)};
 }
 
-// The number after `prefix` at the start of the last line that has it.
-std::optional<double> number_after(std::string_view prefix, std::string_view text) {
-  std::optional<double> number;
-  for (auto line : lines_of(text)) {
-    if (!line.starts_with(prefix)) continue;
-    line.remove_prefix(prefix.size());
-    number = parse_number<double>(line.substr(0, line.find_first_of(" )")));
+// The number after `prefix`, where that opens the text or, after other output, the last line that it opens.
+std::optional<double> number_after(const std::string& prefix, std::string_view text) {
+  if (!text.starts_with(prefix)) {
+    const size_t line_break = text.rfind('\n' + prefix);
+    if (line_break == std::string_view::npos) return std::nullopt;
+    text.remove_prefix(line_break + 1);
   }
-  return number;
+  text.remove_prefix(prefix.size());
+  return parse_number<double>(text.substr(0, text.find_first_of(" )\r\n")));
+}
+
+// What a checker or an interactor seems to say counts only if it has worked. `judged` is what it has read.
+Check unless_broken(Check check, const Jury& jury, const JuryRun& run, std::string_view judged = {}) {
+  if (check.verdict != Verdict::accepted || !run.trouble.empty()) jury.throw_if_broken(run, judged);
+  return check;
 }
 
 Check read_testlib(const Jury& jury, std::string_view role, const JuryRun& run, const Case& test) {
   enum Code { ok = 0, wrong_answer = 1, presentation = 2, trailing_output = 4, points = 7, ends_early = 8 };
   const std::string words = run.err + std::string(run.out.bytes().substr(0, quoted_feedback_bytes));
   const int code = run.status.code;
+  // After these opening words, the rest of the message may quote the solution.
+  const std::string_view marks = run.err.starts_with("wrong ") ? "" : run.whole_err.bytes();
   if (run.status.signal == 0) {
     // _pc(n) exits with n, which may be any other code, so only its words tell.
-    if (const auto percent = number_after("partially correct (", run.err))
+    if (const auto percent = number_after("partially correct (", marks))
       return marks_from(role, *percent / 100, words);
-    if (const auto given = number_after("points ", run.err); given && code == points)
+    if (const auto given = number_after("points ", marks); given && code == points)
       return marks_from(role, *given / test.full_marks.value_or(*given > 1 ? 100 : 1), words);
     if (code == ok) return {};
     if (code == wrong_answer || code == presentation || code == trailing_output || code == ends_early) {
@@ -71,6 +79,7 @@ Check read_kattis(const Jury& jury, std::string_view role, const JuryRun& run, c
   };
   std::string words = note("judgemessage.txt");
   if (words.empty()) words = note("teammessage.txt") + run.err;
+  if (!run.trouble.empty()) jury.throw_if_broken(run);
   if (run.status.code == wrong) return refusal_by(role, words);
   if (run.status.code != right)
     throw ToolError("{} failed, exiting with neither 42 nor 43: {}\n{}", jury.name(), run.failure(),
@@ -114,11 +123,15 @@ Check Checker::check(const Case& test, const TestText& input, std::string_view o
     return check_text(output, answer.bytes());
   }
   const TestText text(output);
-  if (protocol_ == Protocol::testlib)
-    return read_testlib(*checker_, "checker", checker_->run({.arguments = {&input, &text, &answer}}), test);
+  if (protocol_ == Protocol::testlib) {
+    const JuryRun run = checker_->run({.arguments = {&input, &text, &answer}});
+    return unless_broken(read_testlib(*checker_, "checker", run, test), *checker_, run, output);
+  }
   const Fd reader = text.open();
   JuryProcess process(*checker_, kattis_call(test, input, answer, reader.get()));
-  return read_kattis(*checker_, "checker", process.wait(), test, process.folder());
+  const JuryRun run = process.wait();
+  return unless_broken(read_kattis(*checker_, "checker", run, test, process.folder()), *checker_, run,
+                       output);
 }
 
 Interaction::Interaction(const Checker& checker, const Case& test, const TestText& input,
@@ -134,8 +147,9 @@ Check Interaction::finish() {
   const Jury& interactor = *checker_.interactor_;
   const JuryRun run = process_.wait();
   if (checker_.protocol_ == Protocol::kattis)
-    return read_kattis(interactor, "interactor", run, test_, process_.folder());
-  Check check = read_testlib(interactor, "interactor", run, test_);
+    return unless_broken(read_kattis(interactor, "interactor", run, test_, process_.folder()), interactor,
+                         run);
+  Check check = unless_broken(read_testlib(interactor, "interactor", run, test_), interactor, run);
   if (check.verdict != Verdict::accepted || !checker_.checker_) return check;
   const fs::path log = process_.folder() / interactor_log;
   const TestText output = fs::is_regular_file(fs::symlink_status(log)) ? TestText::exactly(log) : TestText();

@@ -35,7 +35,7 @@ class Interaction {
   Interaction(const Checker& checker, const Case& test, const TestText& input, const TestText& answer,
               int from_solution, int to_solution);
 
-  const JuryProcess& process() const { return process_; }
+  JuryProcess& process() { return process_; }
 
   // Waits for the interactor's end, and gives its judgement; by testlib's protocol, then the checker's too.
   Check finish();

@@ -3,23 +3,37 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "judge_sim/check/array_check.hpp"
+#include "judge_sim/check/jury_build.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/log.hpp"
-#include "support/process.hpp"
 
 namespace pond {
 namespace {
 
 constexpr char canary = '\xA5';  // fills the rest of an array's first and last page
 
+// The driver is a stranger's code like any checker. Its arrays are files in memory, of up to 16 GB.
+Jury confined_oracle(const Compiled& oracle, const Problem& problem) {
+  constexpr Limits limits{600'000'000'000, int64_t{16} << 30, int64_t{16} << 30};
+  JuryCommand command{.arguments = {oracle.file()}, .readable = {oracle.file()}, .stack_bytes = 0};
+  for (const char* variable : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
+    if (const char* const value = std::getenv(variable))
+      command.environment.push_back(fmt::format("{}={}", variable, value));
+  return {with_reach(std::move(command), reach_of(driver_of(problem))), display_path(problem.driver), limits};
+}
+
 class FunctionFixture : public Fixture {
  public:
   FunctionFixture(const Builder& builder, const Problem& problem, const Case& test, uint64_t seed)
-      : driver_(display_path(problem.driver)), oracle_(builder.oracle(problem)), seed_(std::to_string(seed)) {
+      : driver_(display_path(problem.driver)),
+        oracle_(builder.oracle(problem)),
+        jury_(confined_oracle(oracle_, problem)),
+        seed_(std::to_string(seed)) {
     for (const auto& [name, value] : test.params) parameters_.push_back(fmt::format("{}={}", name, value));
     arrays_ = parse_arrays(run_oracle("inputs", -1));
     set_tolerances(test);
@@ -72,12 +86,12 @@ class FunctionFixture : public Fixture {
 
  private:
   std::string run_oracle(const char* step, int expected_fd) const {
-    Launch launch{.arguments = {oracle_.file(), step, seed_},
-                  .descriptors = {inputs_file_.get(), expected_fd}};
-    launch.arguments.insert(launch.arguments.end(), parameters_.begin(), parameters_.end());
-    auto result = run_process(launch);
-    if (!result.ok()) throw ToolError("{} failed while making the {}: {}", driver_, step, result.failure());
-    return std::move(result.out);
+    JuryCall call{.arguments = {std::string(step), seed_},
+                  .more_descriptors = {inputs_file_.get(), expected_fd}};
+    call.arguments.insert(call.arguments.end(), parameters_.begin(), parameters_.end());
+    const JuryRun run = jury_.run(call);
+    if (!run.ok()) throw ToolError("{} failed while making the {}: {}", driver_, step, run.failure());
+    return std::string(run.out.bytes());
   }
 
   void set_tolerances(const Case& test) {
@@ -155,6 +169,7 @@ class FunctionFixture : public Fixture {
 
   std::string driver_;
   Compiled oracle_;
+  Jury jury_;  // runs the oracle
   std::string seed_;
   std::vector<std::string> parameters_;
   std::vector<Array> arrays_;

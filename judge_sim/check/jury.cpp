@@ -1,112 +1,60 @@
 #include "judge_sim/check/jury.hpp"
 
-#include <linux/filter.h>
 #include <poll.h>
-#include <seccomp.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <csignal>
-#include <memory>
 
+#include "judge_sim/check/jury_sandbox.hpp"
 #include "judge_sim/check/text_check.hpp"
-#include "judge_sim/run/sandbox.hpp"
+#include "judge_sim/run/process_watch.hpp"
 #include "model/notation.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
-#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace pond {
 namespace {
 
 constexpr int wall_clock_factor = 3;
-constexpr size_t kept_stderr_bytes = 2000;
-constexpr int64_t jury_stack_bytes = int64_t{1} << 30;
+constexpr int jury_look_interval_ms = 50;
+constexpr int64_t jury_look_interval_ns = jury_look_interval_ms * int64_t{1'000'000};
+constexpr int64_t most_scratch_bytes = int64_t{1} << 30;
 
-constexpr const char* calls_refused_to_jury[] = {
-    // the network
-    "socket", "io_uring_setup",
-    // other processes
-    "ptrace", "process_vm_readv", "process_vm_writev", "pidfd_open", "pidfd_getfd", "pidfd_send_signal",
-    "rt_sigqueueinfo", "rt_tgsigqueueinfo", "setpriority", "sched_setaffinity", "sched_setscheduler",
-    // leaving the process group, by which it is killed
-    "setsid", "setpgid",
-    // what outlives it
-    "shmget", "shmat", "msgget", "semget", "mq_open", "add_key", "keyctl", "truncate"};
+// A program in any language that says one of these lacks a file that it needs.
+constexpr std::string_view system_complaints[] = {"No such file or directory", "Permission denied",
+                                                  "Fatal Python error"};
 
-// Landlock does not cover a file's attributes. These succeed and change nothing, so that `chmod +x` in a
-// build script does not fail.
-constexpr const char* calls_ignored_for_jury[] = {
-    "chmod",     "fchmod",    "fchmodat",    "chown",        "fchown",      "lchown",
-    "fchownat",  "utime",     "utimes",      "utimensat",    "futimesat",   "setxattr",
-    "lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr"};
+// A checker's verdict comes first, and an interpreter's last.
+std::string start_and_end_of(std::string_view text) {
+  constexpr size_t bytes_at_each_end = 1500;
+  if (text.size() <= 2 * bytes_at_each_end) return std::string(text);
+  std::string_view end = text.substr(text.size() - bytes_at_each_end);
+  while (!end.empty() && continues_character(end.front())) end.remove_prefix(1);
+  return shortened(text, bytes_at_each_end) + std::string(end);
+}
 
-// The filter is compiled once, with a stand-in for the process's own id, since that takes longer than a run.
-class JuryFilter {
- public:
-  JuryFilter() {
-    const std::unique_ptr<void, void (*)(void*)> context(seccomp_init(SCMP_ACT_ALLOW), seccomp_release);
-    int error = 0;
-    const auto add = [&](int result, const char* call, auto... conditions) {
-      const int number = seccomp_syscall_resolve_name(call);
-      if (number >= 0 && error == 0)
-        error = seccomp_rule_add(context.get(), SCMP_ACT_ERRNO(result), number, sizeof...(conditions),
-                                 conditions...);
-    };
-    for (const char* call : calls_refused_to_jury) add(EPERM, call);
-    for (const char* call : calls_ignored_for_jury) add(0, call);
-    add(ENOSYS, "fchmodat2");
-    for (const char* call : {"kill", "tkill", "tgkill"})
-      add(EPERM, call, scmp_arg_cmp{0, SCMP_CMP_NE, own_pid, 0});
-    add(EPERM, "prlimit64", scmp_arg_cmp{0, SCMP_CMP_NE, 0, 0});
-    const Fd file = Fd::in_memory("filter");
-    if (error != 0 || seccomp_export_bpf(context.get(), file.get()) != 0 || file.size() > sizeof code_)
-      throw ToolError("libseccomp cannot make a filter");
-    length_ = pread(file.get(), code_.data(), sizeof code_, 0) / sizeof(sock_filter);
-  }
-
-  bool load() const {
-    auto code = code_;
-    for (sock_filter& instruction : code)
-      if (instruction.k == own_pid) instruction.k = getpid();
-    const sock_fprog program{length_, code.data()};
-    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
-  }
-
- private:
-  static constexpr uint32_t own_pid = 0x7654'3210;
-
-  std::array<sock_filter, 128> code_{};
-  uint16_t length_ = 0;
-};
-
-Sandbox sandbox_for_jury(const JuryCommand& command, const Limits& limits, const fs::path& folder) {
-  static const std::vector<fs::path> system_files = [] {
-    std::vector<fs::path> files = toolchain_folders();
-    files.insert(files.end(),
-                 {"/usr/share", "/etc/alternatives", "/dev/urandom", "/dev/random", "/dev/zero"});
-    return files;
-  }();
-  Sandbox sandbox{.readable = system_files,
-                  .writable = {folder, "/dev/null"},
-                  .cpu_seconds = (limits.time_ns + 999'999'999) / 1'000'000'000,
-                  .address_space = limits.memory_bytes + jury_stack_bytes,
-                  .stack = jury_stack_bytes,
-                  .file_size = limits.output_bytes};
-  sandbox.readable.insert(sandbox.readable.end(), command.readable.begin(), command.readable.end());
-  return sandbox;
+std::string_view complaint_in(std::string_view err, const JuryCommand& command) {
+  const auto is_in = [](std::string_view text, std::string_view words) {
+    return text.find(words) != std::string_view::npos;
+  };
+  for (const std::string_view words : system_complaints)
+    if (is_in(err, words)) return words;
+  if (!command.language) return {};
+  const std::string own_folder = fs::path(command.arguments.back()).parent_path();
+  for (const std::string_view line : lines_of(err))
+    for (const std::string_view words : command.language->complaints)
+      if (is_in(line, own_folder) && is_in(line, words)) return words;
+  return {};
 }
 
 }  // namespace
 
 std::string JuryRun::failure() const {
-  const std::string cause = exceeded.empty() ? status.describe() : exceeded;
+  const std::string cause = trouble.empty() ? status.describe() : trouble;
   return trim(err).empty() ? cause : fmt::format("{}\n{}", cause, trim(err));
 }
 
@@ -117,19 +65,40 @@ std::string Jury::digest() const { return sha256(TestText::exactly(command_.argu
 
 JuryRun Jury::run(const JuryCall& call) const { return JuryProcess(*this, call).wait(); }
 
+void Jury::throw_if_broken(const JuryRun& run, std::string_view judged) const {
+  const bool complains = !run.complaint.empty() && judged.find(run.complaint) == std::string_view::npos;
+  if (complains || !run.trouble.empty()) throw ToolError("{} failed: {}", name_, run.failure());
+}
+
 JuryProcess::JuryProcess(const Jury& jury, const JuryCall& call)
-    : limits_(jury.limits_), folder_(call.folder.empty() ? scratch_.emplace().path() : call.folder) {
-  static const JuryFilter filter;
-  Sandbox sandbox = sandbox_for_jury(jury.command_, limits_, folder_);
-  Launch launch{.arguments = jury.command_.arguments,
+    : jury_(jury), folder_(call.folder.empty() ? scratch_.emplace().path() : call.folder) {
+  if (scratch_) scratch_ward_.emplace(folder_);
+  const JuryCommand& command = jury.command_;
+  const JuryFilter& filter = JuryFilter::instance();
+  Sandbox sandbox = sandbox_for_jury(jury.limits_, command.stack_bytes, folder_);
+  sandbox.readable.insert(sandbox.readable.end(), command.readable.begin(), command.readable.end());
+  sandbox.listable = command.listable;
+  Launch launch{.arguments = command.arguments,
                 .folder = folder_,
-                .environment = {{"PATH=/usr/local/bin:/usr/bin:/bin", "LC_ALL=C.UTF-8", "CCACHE_DISABLE=1",
-                                 "HOME=" + folder_.string(), "TMPDIR=" + folder_.string()}},
+                .environment = command.environment,
                 .descriptors = {call.input, call.output < 0 ? out_.get() : call.output, err_.get()},
-                .prepare = [&](const char* program) {
-                  // An interactor must live to judge a solution that has stopped listening.
-                  return signal(SIGPIPE, SIG_IGN) != SIG_ERR && sandbox.enter(program) && filter.load();
-                }};
+                .prepare =
+                    [&](const char* program) {
+                      // An interactor must live to judge a solution that has stopped listening.
+                      return signal(SIGPIPE, SIG_IGN) != SIG_ERR && sandbox.enter(program) && filter.load();
+                    },
+                .while_suspended = WhileSuspended::pauses};
+  launch.environment->insert(launch.environment->end(),
+                             {"PATH=/usr/local/bin:/usr/bin:/bin", "LC_ALL=C.UTF-8", "CCACHE_DISABLE=1",
+                              "HOME=" + folder_.string(), "TMPDIR=" + folder_.string()});
+  launch.descriptors.insert(launch.descriptors.end(), call.more_descriptors.begin(),
+                            call.more_descriptors.end());
+  if (command.language) needed_files_.emplace_back(command.arguments.back());
+  if (command.python_hook) {
+    needed_files_.push_back(command.python_hook->folder);
+    sandbox.readable.push_back(command.python_hook->folder);
+    launch.environment->push_back("PYTHONPATH=" + command.python_hook->folder.string());
+  }
   std::vector<Fd> inherited;
   for (const auto& argument : call.arguments) {
     if (const auto* word = std::get_if<std::string>(&argument)) {
@@ -140,6 +109,7 @@ JuryProcess::JuryProcess(const Jury& jury, const JuryCall& call)
     } else {
       launch.arguments.push_back(text->file());
       sandbox.readable.push_back(text->file());
+      needed_files_.push_back(text->file());
     }
   }
   child_.emplace(launch);
@@ -147,27 +117,53 @@ JuryProcess::JuryProcess(const Jury& jury, const JuryCall& call)
   if (!end_signal_) throw_errno("watch " + jury.name());
 }
 
-int64_t JuryProcess::patience_ns() const { return wall_clock_factor * limits_.time_ns; }
+int64_t JuryProcess::patience_ns() const { return wall_clock_factor * jury_.limits_.time_ns; }
+
+void JuryProcess::check_scratch(int64_t deleted_bytes) {
+  const int64_t limit = std::min(jury_.limits_.output_bytes, most_scratch_bytes);
+  if (excess_.empty() && bytes_under(folder_) > limit - deleted_bytes)
+    excess_ = fmt::format("its files took more than its limit of {}", format_memory(limit >> 10));
+}
+
+void JuryProcess::hold_to_limits() {
+  if (since_look_.elapsed_ns() < jury_look_interval_ns) return;
+  const ProcessGroup::Holdings held = ProcessGroup(pid()).holdings(folder_);
+  if (const int64_t limit_kb = jury_.limits_.memory_bytes >> 10; held.memory_kb > limit_kb)
+    excess_ = fmt::format("it used more than its limit of {} of memory", format_memory(limit_kb));
+  check_scratch(held.deleted_bytes);
+  if (!excess_.empty()) kill(-pid(), SIGKILL);
+  since_look_ = Stopwatch();
+}
+
+std::string JuryProcess::trouble_of(const ExitStatus& status, int64_t waited_ns) const {
+  const Limits& limits = jury_.limits_;
+  if (!excess_.empty()) return excess_;
+  const bool is_killed = status.signal == SIGKILL || status.signal == SIGXCPU;
+  if (is_killed && waited_ns > limits.time_ns / 2)
+    return fmt::format("it did not end within its limit of {}", format_time(limits.time_ns));
+  if (status.signal == SIGXFSZ)
+    return fmt::format("it wrote more than its limit of {}", format_memory(limits.output_bytes >> 10));
+  for (const fs::path& file : needed_files_)
+    if (std::error_code unreachable; !fs::exists(file, unreachable))
+      return fmt::format("{} does not exist any more", display_path(file));
+  const bool died = status.code >= died_in_interpreter && status.code <= died_in_interpreter + 2;
+  return jury_.command_.language && died ? "it died in its interpreter" : "";
+}
 
 JuryRun JuryProcess::wait() {
-  constexpr int interrupt_check_ms = 50;
-  const Stopwatch watch;
-  pollfd end{end_signal_.get(), POLLIN, 0};
-  bool overdue = false;
-  while (!overdue && poll(&end, 1, interrupt_check_ms) <= 0) {
+  // The looks are counted, and not the clock, since the program pauses while pond is suspended.
+  int64_t waited_ns = 0;
+  for (pollfd end{end_signal_.get(), POLLIN, 0};
+       waited_ns <= patience_ns() && poll(&end, 1, jury_look_interval_ms) <= 0;
+       waited_ns += jury_look_interval_ns) {
     throw_if_interrupted();
-    overdue = watch.elapsed_ns() > patience_ns();
+    hold_to_limits();
   }
-  JuryRun run{child_->finish(), "", TestText(std::move(out_)), ""};
-  const bool killed = run.status.signal == SIGKILL || run.status.signal == SIGXCPU;
-  if (overdue || (killed && watch.elapsed_ns() > limits_.time_ns / 2))
-    run.exceeded = fmt::format("it did not end within its limit of {}", format_time(limits_.time_ns));
-  if (run.status.signal == SIGXFSZ)
-    run.exceeded =
-        fmt::format("it wrote more than its limit of {}", format_memory(limits_.output_bytes >> 10));
-  const Mapping err(err_, Mapping::Access::read);
-  run.err = err.bytes().substr(err.size() - std::min(err.size(), kept_stderr_bytes));
-  run.err.erase(run.err.begin(), std::ranges::find_if_not(run.err, continues_character));
+  const ExitStatus status = child_->finish();
+  check_scratch(0);
+  JuryRun run{status, trouble_of(status, waited_ns), TestText(std::move(out_)), TestText(std::move(err_))};
+  run.err = start_and_end_of(run.whole_err.bytes());
+  run.complaint = complaint_in(run.err, jury_.command_);
   return run;
 }
 

@@ -1,7 +1,6 @@
 #include "judge_sim/check/jury_build.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "judge_sim/build/toolchain.hpp"
 #include "judge_sim/check/test_text.hpp"
@@ -38,83 +37,93 @@ bool can_link_statically() {
   return can;
 }
 
-// The compiler may read only what it is given. So this adds the headers that `file` names in quotes, and
-// theirs, wherever they are: "../common/testlib.h".
-void add_quoted_headers(const fs::path& file, std::vector<fs::path> folders, std::set<fs::path>& headers) {
-  const TestText text = TestText::exactly(file);
-  folders.push_back(file.parent_path());
-  for (const auto line : lines_of(text.bytes())) {
-    if (!trim(line).starts_with('#') || line.find("include") == std::string_view::npos) continue;
-    const auto parts = split(line, '"');
-    if (parts.size() < 3 || !fs::path(parts[1]).extension().string().starts_with(".h")) continue;
-    for (const auto& folder : folders) {
-      std::error_code missing;
-      const fs::path header = fs::canonical(folder / parts[1], missing);
-      if (!missing && fs::is_regular_file(header) && headers.insert(header).second)
-        add_quoted_headers(header, folders, headers);
-    }
-  }
+std::string advice_on(std::string_view messages) {
+  if (messages.find("testlib.h: No such file") != std::string_view::npos)
+    return "name the folder that holds testlib.h with -I, or under `include` in pond.toml";
+  if (messages.find(": Permission denied") != std::string_view::npos)
+    return "it may include only what its problem may read; name any other folder with -I, or in pond.toml";
+  return "";
 }
 
-JuryCommand compile_jury_program(const JuryProgram& program, const std::string& name) {
-  const Toolchain& toolchain = Toolchain::system();
-  const bool is_folder = fs::is_directory(program.path);
+JuryCommand compile_jury_program(JuryProgram program, const std::string& name) {
   const JuryIncludes includes = includes_of(program);
-  CompilerJob job{.arguments = {"-O2", "-w"}, .readable = includes.folders};
-  job.readable.push_back(is_folder ? program.path : program.path.parent_path());
-  if (is_folder) job.depends_on = digest_of_folder(program.path);
+  program.include_folders = includes.folders;
+  CompilerJob job{.arguments = {"-O2", "-w"}, .readable = reach_of(program).pieces()};
+  if (fs::is_directory(program.path)) job.depends_on = digest_of_folder(program.path);
   if (can_link_statically()) job.arguments.emplace_back("-static");
   job.arguments.insert(job.arguments.end(), program.flags.begin(), program.flags.end());
   for (const auto& folder : includes.folders) job.arguments.insert(job.arguments.end(), {"-I", folder});
-  std::set<fs::path> headers;
-  for (const auto& source : compiled_sources(program.path)) {
+  for (const auto& source : compiled_sources(program.path))
     job.arguments.insert(job.arguments.end(), {"-x", *compiled_language(source), source});
-    add_quoted_headers(source, includes.folders, headers);
-  }
-  job.readable.insert(job.readable.end(), headers.begin(), headers.end());
-  const Compiled compiled = toolchain.run(job);
-  if (!compiled.entry) {
-    const bool lacks_testlib = compiled.messages.find("testlib.h: No such file") != std::string::npos;
-    throw ToolError(
-        "{} does not compile:\n{}{}", name, compiled.messages,
-        lacks_testlib ? "name the folder that holds testlib.h with -I, or under `include` in pond.toml" : "");
-  }
-  return {{compiled.file()}, {compiled.file(), program.path}, compiled.entry};
+  const Compiled compiled = Toolchain::system().run(job);
+  if (!compiled.entry)
+    throw ToolError("{} does not compile:\n{}{}", name, compiled.messages, advice_on(compiled.messages));
+  return {{compiled.file()}, {compiled.file()}, compiled.entry};
 }
 
 // The python3 on PATH may be a shim, or belong to a virtual environment, so it is asked where it lives.
 JuryCommand find_python() {
-  const auto reply = run_process(
-      {{"python3", "-I", "-c",
-        "import sys, site; print(sys.executable, sys.prefix, sys.base_prefix, *sys.path, sep='\\n')"}});
+  constexpr const char* question = R"(
+import sys
+print(sys.executable, *sys.path, sep="\n")
+for prefix in sys.prefix, sys.base_prefix:
+    for name in "bin", "lib", "lib64", "pyvenv.cfg":
+        print(prefix + "/" + name)
+)";
+  const auto reply = run_process({{"python3", "-I", "-c", question}});
   const auto lines = lines_of(reply.out);
   if (!reply.ok() || lines.empty()) throw ToolError("python3 does not work: {}", reply.failure());
   return {{std::string(lines.front()), "-B"}, {lines.begin(), lines.end()}};
 }
 
+// Python ends on an uncaught exception with 1, which is a checker's Wrong Answer. It imports this module as
+// it starts, also when a shell script has started it.
+CacheEntry make_python_hook() {
+  const std::string module = fmt::format(R"(import sys
+
+def die(*exception):
+    sys.__excepthook__(*exception)
+    sys.exit({})
+
+sys.excepthook = die
+)",
+                                         died_in_interpreter);
+  return *cached(fingerprint({"python hook", module}), [&](const fs::path& folder) {
+    write_file(folder / "sitecustomize.py", module);
+    return true;
+  });
+}
+
 // pond reads the #! line itself, since an archive or a checkout often loses the right to execute.
-JuryCommand script_command(const fs::path& file, const std::string& name) {
+std::vector<std::string> interpreter_for(const fs::path& file, const ProgramLanguage& language) {
   const TestText text = TestText::exactly(file);
-  const std::string_view first_line = without_bom(text.bytes().substr(0, text.bytes().find('\n')));
-  const bool has_shebang = first_line.starts_with("#!");
-  const auto names = [&](const char* word) {
-    return has_shebang && first_line.find(word) != std::string::npos;
-  };
-  const std::string extension = lower(file.extension().string());
-  JuryCommand command;
-  if (!names("python2") && (names("python") || extension == ".py" || extension == ".py3")) {
-    static const JuryCommand python = find_python();
-    command = python;
-  } else if (has_shebang) {
-    for (const auto word : words_of(first_line.substr(2))) command.arguments.emplace_back(word);
-  } else if (extension == ".sh" || (extension.empty() && !first_line.starts_with("\177ELF"))) {
-    command.arguments = {"bash"};
-  } else if (!first_line.starts_with("\177ELF")) {
+  std::vector<std::string> words = shebang_of(text.bytes());
+  if (words.empty()) words.emplace_back(language.interpreters.at(0));
+  // A shell gets a clean copy of such a file as its command, and the file's own path as $0.
+  const std::string_view body = without_bom(text.bytes());
+  if (language.needs_line_feeds && (body != text.bytes() || body.find("\r\n") != std::string_view::npos))
+    words.insert(words.end(), {"-c", with_line_feeds(body)});
+  return words;
+}
+
+// For a file that needs no compiler.
+JuryCommand script_command(const fs::path& file, const Reach& reach, const std::string& name) {
+  reach.require(file);
+  const ProgramLanguage* const language = language_of_program(file);
+  if (!language)
     throw InputError("pond cannot run {}; it takes C, C++, Python, a script with a #! line, or an executable",
                      name);
+  if (language->kind == ProgramLanguage::Kind::executable) return {{file}};
+  JuryCommand command;
+  if (language->kind == ProgramLanguage::Kind::python) {
+    static const JuryCommand python = find_python();
+    command = python;
+  } else {
+    command.arguments = interpreter_for(file, *language);
   }
   command.arguments.push_back(file);
-  command.readable.push_back(file.parent_path());
+  command.language = language;
+  command.python_hook = make_python_hook();
   return command;
 }
 
@@ -124,7 +133,12 @@ void make_all_executable(const fs::path& folder) {
 }
 
 // Kattis's protocol: `build` runs in a copy of the folder, and `run` is the program.
-JuryCommand build_with_scripts(const fs::path& folder, const std::string& name) {
+JuryCommand build_with_scripts(const JuryProgram& program, const std::string& name) {
+  const fs::path& folder = program.path;
+  const auto command_for = [&](const fs::path& script) {
+    const Reach reach = reach_of({.path = script, .reach = reach_of(program)});
+    return with_reach(script_command(script, reach, name), reach);
+  };
   const auto entry =
       cached(fingerprint({"scripts 1", digest_of_folder(folder)}), [&](const fs::path& staging) {
         const fs::path copy = staging / "program";
@@ -135,15 +149,14 @@ JuryCommand build_with_scripts(const fs::path& folder, const std::string& name) 
         }
         make_all_executable(copy);
         if (!fs::exists(copy / "build")) return true;
-        const Jury script(script_command(copy / "build", name), "the build script of " + name,
-                          build_script_limits);
+        const Jury script(command_for(copy / "build"), "the build script of " + name, build_script_limits);
         const JuryRun run = script.run({.folder = copy});
         if (!run.ok()) throw ToolError("{} failed: {}", script.name(), run.failure());
         if (!fs::is_regular_file(copy / "run")) throw ToolError("{} left no file named run", script.name());
         make_all_executable(copy);
         return true;
       });
-  JuryCommand command = script_command(*entry / "program/run", name);
+  JuryCommand command = command_for(*entry / "program/run");
   command.entry = entry;
   return command;
 }
@@ -163,19 +176,23 @@ JuryCommand build_jury_program(const JuryProgram& program, const std::string& na
   if (!fs::exists(path)) throw InputError("{} does not exist", name);
   const bool is_folder = fs::is_directory(path);
   if (is_folder && (fs::is_regular_file(path / "build") || fs::is_regular_file(path / "run")))
-    return build_with_scripts(path, name);
-  if (!compiled_sources(path).empty()) return compile_jury_program(program, name);
-  return script_command(is_folder ? main_script_in(path, name) : path, name);
+    return build_with_scripts(program, name);
+  const Reach reach = reach_of(program);
+  if (!compiled_sources(path).empty()) return with_reach(compile_jury_program(program, name), reach);
+  return with_reach(script_command(is_folder ? main_script_in(path, name) : path, reach, name), reach);
 }
 
 }  // namespace
 
+JuryCommand with_reach(JuryCommand command, const Reach& reach) {
+  std::ranges::copy(reach.pieces(), std::back_inserter(command.readable));
+  command.listable = reach.folders;
+  return command;
+}
+
 std::optional<std::string> compiled_language(const fs::path& file) {
-  const std::string extension = lower(file.extension().string());
-  if (file.extension() == ".c") return "c";
-  for (const char* known : {".c", ".cc", ".cpp", ".cxx", ".c++"})
-    if (extension == known) return "c++";
-  return std::nullopt;
+  const ProgramLanguage* const language = compiled_language_of(file);
+  return language ? std::optional<std::string>(language->name) : std::nullopt;
 }
 
 std::vector<fs::path> compiled_sources(const fs::path& path) {

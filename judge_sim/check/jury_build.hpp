@@ -1,4 +1,4 @@
-// From a JuryProgram to a command that runs it.
+// From a JuryProgram to a command that runs it, as program_language.hpp describes its language.
 #pragma once
 
 #include <optional>
@@ -12,6 +12,9 @@ namespace pond {
 // Compiles with the system's compiler, or runs the folder's `build` script; both are cached. `role` is for
 // messages: "checker", "generator". A program that does not build is a ToolError.
 Jury build_jury(const JuryProgram& program, std::string_view role);
+
+// The command, with leave to read all of `reach`.
+JuryCommand with_reach(JuryCommand command, const Reach& reach);
 
 // The program's include folders, led by those in which its `headers` are found: as "x.h", "./x.h" or
 // "../x.h".

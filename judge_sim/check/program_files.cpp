@@ -7,6 +7,16 @@
 #include "judge_sim/check/loaded_files.hpp"
 
 namespace pond {
+namespace {
+
+// These files are copied, and in a copy a link would be a plain file that the program may read.
+void keep_readable(std::set<fs::path>& files, const JuryProgram& program) {
+  if (program.reach.folders.empty() || files.empty()) return;  // it belongs to no problem
+  const Reach reach = reach_of(program);
+  std::erase_if(files, [&](const fs::path& file) { return !reach.allows(file); });
+}
+
+}  // namespace
 
 ProgramFiles files_of(const JuryProgram& program) {
   const std::set<fs::path> own = files_at(program.path);
@@ -15,6 +25,8 @@ ProgramFiles files_of(const JuryProgram& program) {
     if (is_c_or_cpp(file)) headers.add(file, program.include_folders);
   ProgramFiles files{headers.found(), files_loaded_by(own)};
   files.code.insert(own.begin(), own.end());
+  keep_readable(files.code, program);
+  keep_readable(files.loaded, program);
   return files;
 }
 
@@ -25,6 +37,7 @@ std::set<fs::path> files_named_by(const Recipe& recipe) {
     if (std::error_code no_path; argument.is_relative() && fs::is_regular_file(file, no_path))
       files.insert(file.lexically_normal());
   }
+  keep_readable(files, recipe.generator);
   return files;
 }
 
@@ -36,7 +49,7 @@ std::set<fs::path> program_files(const Problem& problem, const std::vector<fs::p
     files.merge(own.code);
     files.merge(own.loaded);
   };
-  if (problem.is_function()) add({problem.driver, driver_folders});
+  if (problem.is_function()) add(driver_of(problem, driver_folders));
   for (const auto* program : {&problem.checker, &problem.interactor, &problem.reference, &problem.grader})
     if (*program) add(**program);
   for (const Case& test : problem.cases) {

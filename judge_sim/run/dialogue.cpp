@@ -201,6 +201,7 @@ class Conversation {
   // Holds the solution to its limits. It may wait for the interactor as long as that is busy; any other wait
   // counts against its time limit.
   Event look(const Needs& ready) {
+    if (!dialogue_.judgement) interactor_->process().hold_to_limits();
     const int64_t cpu_before = std::exchange(cpu_ns_, solution_.cpu_ns());
     if (cpu_ns_ > solution_.allowed_ns()) return solution_.stop(Event::out_of_time);
     const Activity own = solution_.process().activity();
@@ -234,6 +235,7 @@ class Conversation {
     constexpr int quiet_ms = 2;
     while (true) {
       throw_if_interrupted();
+      interactor_->process().hold_to_limits();
       Needs ready = needs();
       const bool quiet = poll(ready.data(), ready.size(), quiet_ms) == 0;
       if (serve(ready)) return true;

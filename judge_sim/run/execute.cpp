@@ -13,6 +13,7 @@
 #include "judge_sim/run/trouble.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/warden.hpp"
 
 namespace pond {
 namespace {
@@ -70,13 +71,27 @@ Execution execute_once(const Program& program, Fixture& fixture, const RunPlan& 
                               : execute_preloaded(program, fixture, plan);
 }
 
+// Nobody holds a solution to its limits while pond is suspended, so the warden kills it, and it starts again.
+Execution execute_without_suspension(const Program& program, Fixture& fixture, const RunPlan& plan) {
+  while (true) {
+    const int64_t before = suspensions_seen();
+    try {
+      Execution execution = execute_once(program, fixture, plan);
+      if (suspensions_seen() == before) return execution;
+    } catch (const ToolError&) {
+      if (suspensions_seen() == before) throw;
+    }
+    log::debug("running it again: pond was suspended");
+  }
+}
+
 }  // namespace
 
 Execution execute(const Program& program, Fixture& fixture, RunPlan plan) {
   constexpr int most_attempts = 3;
   const PinnedCore core;
   for (int attempt = 1;; ++attempt) {
-    Execution execution = execute_once(program, fixture, plan);
+    Execution execution = execute_without_suspension(program, fixture, plan);
     // An ordinary process may block the signal by which the harness learns of its exit.
     if (program.is_process() && !plan.leaves_calls && execution.own_exit &&
         execution.own_exit->signal == SIGSYS) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <ctime>
+#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -36,13 +37,15 @@ class ProcessWatch {
   Activity activity() const;
   std::optional<Schedule> schedule() const;  // of its first thread
 
-  // The most that it has had in memory, without the files that it maps.
+  // The most that it has had in memory, without the files that it maps. Shared anonymous memory counts.
   std::optional<int64_t> peak_kb() const;
 
   // A private page becomes anonymous memory when it is first written; one that is only read does not.
   std::optional<int64_t> written_kb() const;
 
  private:
+  int64_t shared_anonymous_kb() const;
+
   pid_t pid_;
   std::optional<clockid_t> cpu_clock_;
 };
@@ -55,8 +58,14 @@ class ProcessGroup {
   Activity activity() const;
   int64_t cpu_ns() const;  // of the members that are still there
 
+  struct Holdings {
+    int64_t memory_kb = 0;      // without the files that the members map from a disk
+    int64_t deleted_bytes = 0;  // of the files under a folder that have lost their names, and are still open
+  };
+  Holdings holdings(const std::filesystem::path& folder) const;
+
  private:
-  std::vector<ProcessWatch> members() const;
+  std::vector<pid_t> members() const;
 
   pid_t leader_;
 };

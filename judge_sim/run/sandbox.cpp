@@ -29,8 +29,8 @@ bool restrict_files(const Sandbox& sandbox) {
   const long version = landlock_version();
   if (version < 1) return true;
   constexpr uint64_t truncate = 1 << 14;  // LANDLOCK_ACCESS_FS_TRUNCATE
-  constexpr uint64_t reading =
-      LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
+  constexpr uint64_t listing = LANDLOCK_ACCESS_FS_READ_DIR;
+  constexpr uint64_t reading = LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | listing;
   constexpr uint64_t on_files =
       LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | truncate;
   // Version 1 knows 13 rights, and versions 2 and 3 add one each.
@@ -48,6 +48,7 @@ bool restrict_files(const Sandbox& sandbox) {
   return rules &&
          std::ranges::all_of(sandbox.readable, [&](const auto& path) { return allow(path, reading); }) &&
          std::ranges::all_of(sandbox.writable, [&](const auto& path) { return allow(path, all); }) &&
+         std::ranges::all_of(sandbox.listable, [&](const auto& path) { return allow(path, listing); }) &&
          syscall(SYS_landlock_restrict_self, rules.get(), 0) == 0;
 }
 

@@ -21,6 +21,7 @@ struct Sandbox {
   bool loads_libraries = false;      // so it may open files for reading
   std::vector<fs::path> readable{};  // files and folders; missing ones are skipped
   std::vector<fs::path> writable{};
+  std::vector<fs::path> listable{};  // folders whose entries it may list, at any depth
 
   // For each limit, 0 leaves it as it is. None can pass the hard limit that pond itself runs under.
   int64_t cpu_seconds = 0;

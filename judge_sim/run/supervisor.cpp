@@ -57,14 +57,16 @@ Supervisor::Supervisor(const Program& program, const RunPlan& plan, const Fixtur
       .environment = {{"ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1", "TMPDIR=."}},
       .descriptors = {wiring.input, options.output < 0 ? output_.get() : options.output, errors_.get(),
                       control_file_.get(), notify_.write_end.get(), go_.read_end.get(), wiring.arrays},
-      .prepare = [&](const char* path) {
-        const int schedule = open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
-        if (!sandbox.enter(path)) return false;
-        if (program.is_process()) schedule_at_start_ = read_schedule(schedule).value_or(Schedule());
-        cpu_at_start_ = read_clock(CLOCK_PROCESS_CPUTIME_ID);
-        control().start_ns = wall_at_start_ = read_clock(CLOCK_MONOTONIC);
-        return true;
-      }};
+      .prepare =
+          [&](const char* path) {
+            const int schedule = open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
+            if (!sandbox.enter(path)) return false;
+            if (program.is_process()) schedule_at_start_ = read_schedule(schedule).value_or(Schedule());
+            cpu_at_start_ = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+            control().start_ns = wall_at_start_ = read_clock(CLOCK_MONOTONIC);
+            return true;
+          },
+      .while_suspended = WhileSuspended::is_killed};
   Fd streams[2];
   if (!program.is_process()) {
     // malloc keeps to the heap that only grows, and every function is bound before the clock starts.

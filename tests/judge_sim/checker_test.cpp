@@ -91,7 +91,7 @@ TEST_CASE("a checker gets the headers that it includes, as they are now") {
               {{"checker/check.c", "#include \"../common/one.h\"\nint main() { return CODE; }\n"},
                {"common/one.h", "#include \"../more/two.h\"\n"},
                {"more/two.h", "#define CODE 0\n"}});
-  const JuryProgram program{playground / "checker/check.c"};
+  const JuryProgram program{.path = playground / "checker/check.c", .reach = {{playground.path()}}};
   CHECK(checked_by(program).verdict == Verdict::accepted);
   playground.write("more/two.h", "#define CODE 1\n");
   CHECK(checked_by(program).verdict == Verdict::wrong_answer);

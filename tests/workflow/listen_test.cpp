@@ -81,4 +81,27 @@ TEST_CASE("the listener takes an extension's messages, and refuses a web page's"
                  "cannot listen on port");
 }
 
+TEST_CASE("the listener stops reading a body at its limit, whether that is chunked or compressed") {
+  int received = 0;
+  const remote::Listener listener(0, [&](std::string_view) { ++received; });
+  const std::string block(1 << 20, ' ');
+  constexpr size_t offered_bytes = 4 * remote::Listener::largest_message;
+  for (const char* path : {"/", "/elsewhere"}) {
+    size_t sent = 0;
+    const auto send = [&](size_t, httplib::DataSink& sink) {
+      sent += block.size();
+      if (sent >= offered_bytes) sink.done();
+      return sent >= offered_bytes || sink.write(block.data(), block.size());
+    };
+    httplib::Client("127.0.0.1", listener.port()).Post(path, send, "application/json");
+    CHECK(sent < offered_bytes);
+  }
+  httplib::Client client("127.0.0.1", listener.port());
+  client.set_compress(true);
+  const auto reply =
+      client.Post("/", std::string(remote::Listener::largest_message + 1, ' '), "application/json");
+  CHECK((!reply || reply->status == 413));
+  CHECK(received == 0);
+}
+
 }  // namespace pond::test

@@ -96,6 +96,7 @@ JudgeResult judge_jury_solution(const Workspace& workspace, const Problem& probl
   Source source;
   try {
     source = resolve_file(workspace, entry_of(program, scratch), problem, options);
+    require_headers_within_reach(source);
   } catch (const InputError& error) {  // such as a header that is missing
     return {.verdict = Verdict::compile_error, .compiler_output = error.what()};
   }

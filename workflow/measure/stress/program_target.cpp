@@ -24,6 +24,7 @@ JuryProgram generator_for(const Workspace& workspace, const Problem& problem, co
   if (!request.generator.empty()) {
     if (!fs::exists(request.generator)) throw InputError("there is no generator '{}'", request.generator);
     program.path = fs::canonical(request.generator);
+    program.reach = workspace.reach_of(program.path.parent_path());
   }
   auto& folders = program.include_folders;
   std::ranges::copy(request.source.search_path(workspace), std::back_inserter(folders));
@@ -106,9 +107,11 @@ class ProgramTarget : public StressTarget {
   void require_valid(uint64_t seed, const Example& example) const {
     if (!validator_) return;
     const Fd input = TestText(example.input).open();
-    if (const JuryRun run = validator_->run({.input = input.get()}); !run.ok())
-      throw InputError("{} printed an input for seed {} that {} refuses: {}", generator_.name(), seed,
-                       validator_->name(), run.failure());
+    const JuryRun run = validator_->run({.input = input.get()});
+    if (run.ok()) return;
+    validator_->throw_if_broken(run, example.input);
+    throw InputError("{} printed an input for seed {} that {} refuses: {}", generator_.name(), seed,
+                     validator_->name(), run.failure());
   }
 
   [[noreturn]] void blame(std::string_view reference, uint64_t seed, const Example& example,

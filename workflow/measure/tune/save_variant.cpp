@@ -61,7 +61,7 @@ void save_variant(const Problem& problem, const Variant& variant) {
   const std::string table = variant_table(problem, variant);
   write_file(file, before + table);
   try {
-    load_problem(problem.folder);
+    load_problem(problem.folder, problem.reach);
   } catch (const InputError& error) {
     write_file(file, before);
     throw InputError("cannot add the winner ({}); add it yourself:\n{}", error.what(), table);
