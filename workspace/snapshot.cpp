@@ -39,7 +39,7 @@ class ProblemDigester {
     const Limits& limits = problem_.limits;
     std::vector<std::string> fields{
         fmt::format("{} {} {}", limits.time_ns, limits.memory_bytes, limits.output_bytes),
-        problem_.is_function() ? of_files({problem_.driver, workspace_.solution_folders()}) : "",
+        problem_.is_function() ? of_files(driver_of(problem_, workspace_.solution_folders())) : "",
         of_program(problem_.checker), of_program(problem_.interactor), of_program(problem_.grader)};
     if (const auto& rule = problem_.time_limit_rule)
       fields.push_back(fmt::format("{} {}", rule->multiplier, rule->step_ns));

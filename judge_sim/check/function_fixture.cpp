@@ -8,6 +8,7 @@
 
 #include "judge_sim/check/array_check.hpp"
 #include "judge_sim/check/jury_build.hpp"
+#include "judge_sim/check/program_files.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/log.hpp"
@@ -40,7 +41,7 @@ class FunctionFixture : public Fixture {
     inputs_ = Mapping(inputs_file_, Mapping::Access::read);
     working_file_ = Fd::in_memory("arrays", inputs_.size());
     working_ = Mapping(working_file_, Mapping::Access::write);
-    load_reference();
+    load_reference(digest_of_files(files_of(driver_of(problem)).loaded));
   }
 
   Wiring wiring() const override {
@@ -118,8 +119,9 @@ class FunctionFixture : public Fixture {
     return {file, Mapping::Access::read};
   }
 
-  void load_reference() {
-    const auto key = fingerprint({"reference", oracle_.entry->key(), seed_, fingerprint(parameters_)});
+  void load_reference(const std::string& drivers_data) {
+    const auto key =
+        fingerprint({"reference", oracle_.entry->key() + drivers_data, seed_, fingerprint(parameters_)});
     const CacheEntry entry = *cached(key, [&](const fs::path& folder) {
       if (is_exact()) {
         write_file(folder / "digest", sha256(compute_reference(Fd::in_memory("reference")).bytes()));

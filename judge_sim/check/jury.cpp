@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "judge_sim/build/compiler_inputs.hpp"
 #include "judge_sim/check/jury_sandbox.hpp"
 #include "judge_sim/check/text_check.hpp"
 #include "judge_sim/run/process_watch.hpp"
@@ -61,7 +62,15 @@ std::string JuryRun::failure() const {
 Jury::Jury(JuryCommand command, std::string name, const Limits& limits)
     : name_(std::move(name)), command_(std::move(command)), limits_(limits) {}
 
-std::string Jury::digest() const { return sha256(TestText::exactly(command_.arguments.back()).bytes()); }
+// Installing or upgrading a Python package changes the stamp of the folder that holds it.
+std::string Jury::digest() const {
+  std::vector<std::string> fields{sha256(TestText::exactly(command_.arguments.back()).bytes())};
+  if (command_.arguments.size() > 1)
+    fields.push_back(stamp_of(command_.arguments.front()));  // the interpreter
+  for (const auto& folder : command_.readable)
+    if (folder.native().ends_with("-packages")) fields.push_back(stamp_of(folder));
+  return fingerprint(fields);
+}
 
 JuryRun Jury::run(const JuryCall& call) const { return JuryProcess(*this, call).wait(); }
 

@@ -4,7 +4,9 @@
 
 #include "judge_sim/build/compiler_inputs.hpp"
 #include "judge_sim/build/header_search.hpp"
+#include "judge_sim/check/kept_files.hpp"
 #include "judge_sim/check/loaded_files.hpp"
+#include "support/hash.hpp"
 
 namespace pond {
 namespace {
@@ -58,6 +60,13 @@ std::set<fs::path> program_files(const Problem& problem, const std::vector<fs::p
     files.merge(files_named_by(*test.recipe));
   }
   return files;
+}
+
+std::string digest_of_files(const std::set<fs::path>& files) {
+  std::string digests;
+  for (const auto& file : files)
+    digests += fingerprint({file.filename(), digest_of_file(file, Reading::exactly)});
+  return digests;
 }
 
 FileStamps::FileStamps(const std::set<fs::path>& files) {

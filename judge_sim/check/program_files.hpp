@@ -25,6 +25,9 @@ std::set<fs::path> files_named_by(const Recipe& recipe);
 // Of every program that judging the problem's cases can start. `driver_folders` is the driver's include path.
 std::set<fs::path> program_files(const Problem& problem, const std::vector<fs::path>& driver_folders);
 
+// Of their names and bytes, for a key of the cache. It is "" for no files.
+std::string digest_of_files(const std::set<fs::path>& files);
+
 // Tells whether any of some files has been saved or deleted since this was made.
 class FileStamps {
  public:

@@ -29,13 +29,6 @@ KeptFile stored_answer(const Case& test) {
                              : kept_file(test.answer, test.answer_digest, Reading::as_test);
 }
 
-std::string digest_of_files(const std::set<fs::path>& files) {
-  std::string digests;
-  for (const auto& file : files)
-    digests += fingerprint({file.filename(), digest_of_file(file, Reading::exactly)});
-  return digests;
-}
-
 // A program that makes tests, and a digest of all that decides what it prints.
 struct MakingProgram {
   MakingProgram(const JuryProgram& program, const char* role)

@@ -51,6 +51,27 @@ TEST_CASE("watch judges at each save of the source or a header, and outlives a b
   CHECK(watching.next()["verdict"].text() == "Accepted");
 }
 
+TEST_CASE("watch sees a header appear in a new folder, that folder replaced, and a test saved") {
+  const Adding adding;
+  adding.write("a.cpp", "#include \"lib/step.h\"\n" + Adding::program("STEP"));
+  const Watching watching(adding, {"a.cpp", "-p", "add"});
+  const auto next_verdict = [&] {
+    for (Json turn = watching.next();;
+         turn = watching.next())  // a turn may fall between two steps of an edit
+      if (turn.has("verdict")) return *turn["verdict"].text();
+  };
+  CHECK_CONTAINS(*watching.next()["error"].text(), "lib/step.h");
+  adding.write("lib/step.h", "#define STEP\n");
+  CHECK(next_verdict() == "Accepted");
+
+  fs::remove_all(adding / "lib");
+  CHECK_CONTAINS(*watching.next()["error"].text(), "lib/step.h");
+  adding.write("lib/step.h", "#define STEP ++a;\n");
+  CHECK(next_verdict() == "Wrong Answer");
+  adding.write("add/1.out", "4\n");
+  CHECK(next_verdict() == "Accepted");
+}
+
 TEST_CASE("watch cancels a run that a newer save has outdated") {
   const Adding adding;
   adding.write("a.cpp", Adding::program("++a;"));

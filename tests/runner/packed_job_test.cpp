@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(Shipment, "a packed job brings all that its job reads, and nee
   fs::remove_all(here.path());
   const Job arrived = received.unpack(packed);
   const Problem& problem = arrived.context.problem;
-  CHECK(read_file(problem.cases.at(0).input) == "\xFF\r\n");
+  CHECK(read_file(problem.cases.at(0).input) == "\xFF\n");  // as a solution is given it
   CHECK(read_file(problem.cases.at(0).answer).empty());
   CHECK(read_file(problem.driver.parent_path() / "../up.hpp") == "// up");
   CHECK(read_file(arrived.context.include_folders.at(0) / "common/far.hpp") == "// far");

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "judge_sim/check/jury_build.hpp"
+#include "judge_sim/check/program_files.hpp"
 #include "judge_sim/run/machine.hpp"
 #include "model/notation.hpp"
 #include "runner/local_runner.hpp"
@@ -61,7 +62,7 @@ int64_t remembered_slowest_time(const Workspace& workspace, const Problem& probl
   if (solutions.empty()) return 0;
   std::vector<std::string> fields{"slowest time 1", machine_name(), tests_digest(workspace, problem)};
   for (const JurySolution& solution : solutions)
-    for (const auto& source : compiled_sources(solution.program.path)) fields.push_back(read_file(source));
+    fields.push_back(digest_of_files(files_of(solution.program).code));
   int64_t slowest = 0;
   const auto entry = cached(fingerprint(fields), [&](const fs::path& folder) {
     slowest = slowest_time_of(workspace, problem, solutions);

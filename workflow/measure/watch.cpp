@@ -1,8 +1,10 @@
 #include "workflow/measure/watch.hpp"
 
+#include <algorithm>
 #include <set>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "generator/include_path.hpp"
 #include "judge_sim/build/header_search.hpp"
@@ -40,11 +42,12 @@ class Watching {
     std::optional<Source> source = first_source();
     log::info("watching {}; Ctrl-C stops", request_.spec);
     while (true) {
-      for (bool saved = source && work_until_saved(*source); !saved; saved = watcher_.wait(watch_period))
-        throw_if_interrupted();
-      do {
-        throw_if_interrupted();
-      } while (watcher_.wait(settling_time));
+      const bool was_cancelled = source && work_until_saved(*source);
+      if (was_cancelled) {
+        await_quiet();
+      } else {
+        await_change();
+      }
       try {
         source = next_source();
       } catch (const std::runtime_error& error) {
@@ -55,6 +58,27 @@ class Watching {
   }
 
  private:
+  void await_quiet() {
+    do {
+      throw_if_interrupted();
+    } while (watcher_.wait(settling_time));
+  }
+
+  // An event that changed no file, such as a folder being made or the late end of a save, starts no turn.
+  void await_change() {
+    do {
+      while (!watcher_.wait(watch_period)) throw_if_interrupted();
+      await_quiet();
+      watcher_.add(watched_);
+    } while (std::ranges::all_of(stamps_, &FileStamps::are_current));
+  }
+
+  void watch_files(const std::set<fs::path>& files) {
+    watched_.insert(files.begin(), files.end());
+    watcher_.add(files);
+    stamps_.emplace_back(files);
+  }
+
   // Bad usage ends the command at once, but a missing header may yet appear.
   std::optional<Source> first_source() {
     if (fs::is_regular_file(request_.spec)) kernel_ = fs::absolute(request_.spec);
@@ -69,7 +93,8 @@ class Watching {
 
   // Files are watched before they are read, so that no save falls in between.
   Source next_source() {
-    watcher_.add(watched_);
+    stamps_.clear();
+    watch_files(watched_);
     watch_headers();
     Source source = source_to_judge(workspace_, request_);
     if (source.kernel.empty()) throw InputError("{} is no file, so it is never saved", source.label);
@@ -77,8 +102,7 @@ class Watching {
       kernel_ = source.kernel;
       watch_headers();
     }
-    watched_ = files_that_decide(workspace_, source);
-    watcher_.add(watched_);
+    watch_files(files_that_decide(workspace_, source));
     return source;
   }
 
@@ -90,8 +114,8 @@ class Watching {
     for (std::set<fs::path> found;;) {
       HeaderSearch search;
       search.add(kernel_, folders);
-      watcher_.add(search.found());
-      watcher_.add(search.absent());
+      watch_files(search.found());
+      watch_files(search.absent());
       misses_header_ = search.misses_quoted_header();
       if (std::exchange(found, search.found()) == search.found()) return;
     }
@@ -122,7 +146,8 @@ class Watching {
   const WatchTurn& turn_;
   FileWatcher watcher_;
   fs::path kernel_;
-  std::set<fs::path> watched_;  // what decided the last turn
+  std::set<fs::path> watched_;
+  std::vector<FileStamps> stamps_;  // of those files, from before the last turn read them
   bool misses_header_ = false;
 };
 
