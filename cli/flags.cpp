@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+
 #include "history/resolve.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -18,6 +20,22 @@ void declare_flags(Options& options, SourceOptions& source) {
   options.repeated("-D", "K=V", source.defines, "Set a knob");
   options.text("--profile", "NAME", source.profile, "The judge to imitate, by name or by file");
   options.text("--lang", "LANG", source.language, "One of the profile's: its usual C++, or C for a .c file");
+  declare_compiler_flags(options, source);
+}
+
+void declare_compiler_flags(Options& options, SourceOptions& source) {
+  options.add("--define", "NAME[=VALUE]", "Define a macro, such as LOCAL; the run is not official",
+              [&source](const std::string& text) {
+                if (text.empty() || (std::isalpha(text[0] & 0xFF) == 0 && text[0] != '_'))
+                  throw InputError("--define takes NAME or NAME=VALUE, not '{}'", text);
+                source.added_flags.push_back("-D" + text);
+              });
+  options.add("--flag", "FLAG", "Give the compiler one more flag, such as -O3; the run is not official",
+              [&source](const std::string& text) {
+                if (text.size() < 2 || text[0] != '-')
+                  throw InputError("--flag takes one flag of the compiler's, such as -O3, not '{}'", text);
+                source.added_flags.push_back(text);
+              });
 }
 
 void declare_flags(Options& options, Conditions& conditions) {

@@ -19,6 +19,7 @@ constexpr const char* sanitize_help = "Run untimed, under AddressSanitizer and U
 constexpr const char* fail_fast_help = "Stop at the first case that fails";
 
 void declare_flags(Options& options, SourceOptions& source);
+void declare_compiler_flags(Options& options, SourceOptions& source);  // which those above include
 void declare_flags(Options& options, Conditions& conditions);
 void declare_flags(Options& options, Measuring& measuring,
                    const char* budget_help = "Stop timing after this long (30s)");

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "formats/named_files.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -32,14 +33,36 @@ std::string text_of_message(const Json& message, const char* key) {
   return printable(shortened(trim(message[key].text().value_or("")), longest_companion_text));
 }
 
-// A line of problem.toml, or none if the page did not show the limit.
+// A line of problem.toml, or none if the page did not show the limit. Old versions send 0 for that.
 std::string limit_line(const Json& message, const char* field, const char* key, const char* unit,
                        double most) {
-  if (message[field].is_null()) return "";
-  const double limit = message[field].number().value_or(0);
-  if (limit <= 0 || limit > most)
-    throw InputError("'{}' must be a number above 0, and at most {:.0f}", field, most);
+  const double limit = message[field].number().value_or(-1);
+  if (message[field].is_null() || limit == 0) return "";
+  if (limit < 0 || limit > most) throw InputError("'{}' must be a number from 0 to {:.0f}", field, most);
   return fmt::format("{} = \"{:.0f} {}\"\n", key, std::ceil(limit), unit);
+}
+
+// For "input" or "output": the name of its file, or "" for stdin or stdout.
+std::string named_file(const Json& message, const std::string& key, std::vector<std::string>& warnings) {
+  const std::string stream = key == "input" ? "stdin" : "stdout";
+  const std::string type = lower(message[key]["type"].text().value_or(stream));
+  std::string name(type == "file" ? trim(message[key]["fileName"].text().value_or("")) : "");
+  if (name.empty() && type != stream)
+    warnings.push_back(
+        fmt::format("its {0} is a file with no fixed name, so pond takes {1}; {0}_file in "
+                    "problem.toml names a file",
+                    key, stream));
+  return name;
+}
+
+std::string named_file_lines(const Json& message, std::vector<std::string>& warnings) {
+  const std::string input = named_file(message, "input", warnings);
+  const std::string output = named_file(message, "output", warnings);
+  check_named_files(input, output);
+  std::string lines;
+  if (!input.empty()) lines += fmt::format("input_file = {}\n", Json(input).dump());
+  if (!output.empty()) lines += fmt::format("output_file = {}\n", Json(output).dump());
+  return lines;
 }
 
 }  // namespace
@@ -72,11 +95,9 @@ CompanionProblem read_companion_message(std::string_view message) {
     toml += "interactive = true\n";
     problem.warnings.emplace_back(
         "it is interactive, so it can be judged only once its folder has an interactor.cpp");
+  } else {
+    toml += named_file_lines(json, problem.warnings);
   }
-  for (const auto& [key, usual] : {std::pair("input", "stdin"), std::pair("output", "stdout")})
-    if (json[key]["type"].text().value_or(usual) != usual)
-      problem.warnings.push_back(
-          fmt::format("its judge wants the {} in a file, but pond judges it on {}", key, usual));
   return problem;
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/format.hpp"
 #include "formats/loose_tests.hpp"
+#include "formats/named_files.hpp"
 #include "formats/open_package.hpp"
 #include "formats/problem_reach.hpp"
 #include "support/error.hpp"
@@ -21,6 +22,7 @@ Problem read_problem_folder(const fs::path& folder) {
     if (format->recognises(problem.folder)) {
       problem.format = format->name;
       format->read(problem);
+      check_named_files(problem.input_file, problem.output_file);
       return problem;
     }
     signs += fmt::format("\n  {}: {}", format->name, format->sign);

@@ -3,6 +3,7 @@
 
 #include "formats/format.hpp"
 #include "formats/loose_tests.hpp"
+#include "formats/named_files.hpp"
 #include "formats/toml_reader.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -82,9 +83,13 @@ void read_cases(TomlReader& file, Problem& problem) {
   }
   const auto tolerance = file.number("tolerance");
   const bool by_tokens = file.boolean("token_check").value_or(false);
+  const bool ignore_case = file.boolean("ignore_case").value_or(false);
+  if (ignore_case && (problem.is_function() || problem.checker || problem.interactor))
+    file.fail("ignore_case", "ignore_case is for a problem without a driver, a checker or an interactor");
   for (Case& test : problem.cases) {
+    test.ignore_case = ignore_case;
     if (!test.tolerance) test.tolerance = tolerance;
-    if (by_tokens) test.token_rule = TokenRule{.case_sensitive = true};
+    if (by_tokens) test.token_rule = TokenRule{.case_sensitive = !ignore_case};
   }
 }
 
@@ -98,6 +103,20 @@ void read_variants(TomlReader& file, Problem& problem) {
       problem.default_variant = problem.find_variant(*chosen).name;
     } catch (const InputError& error) {
       file.fail("default", error.what());
+    }
+  }
+}
+
+void read_named_files(TomlReader& file, Problem& problem) {
+  for (const auto& [key, name] :
+       {std::pair("input_file", &problem.input_file), std::pair("output_file", &problem.output_file)}) {
+    *name = file.text(key).value_or("");
+    if (!name->empty() && (problem.is_function() || problem.interactor))
+      file.fail(key, "a problem with a driver or an interactor has no named files");
+    try {
+      check_named_files(problem.input_file, problem.output_file);
+    } catch (const InputError& error) {
+      file.fail(key, error.what());
     }
   }
 }
@@ -124,6 +143,7 @@ void read_problem(TomlReader file, Problem& problem) {
     if (!problem.objective) file.fail("objective", R"(the objective is "max", "sum" or "geomean")");
   }
   problem.libraries = file.literals("libraries").value_or(problem.libraries);
+  read_named_files(file, problem);
   read_cases(file, problem);
   read_variants(file, problem);
   file.reject_unknown_keys();

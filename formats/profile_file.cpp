@@ -79,6 +79,9 @@ Profile load_profile(const std::filesystem::path& file) {
   profile.flags = table.literals("flags").value_or(profile.flags);
   profile.libraries = table.literals("libraries").value_or(profile.libraries);
   profile.source_limit = read_source_limit(table);
+  CompilerLimits& limits = profile.compiler_limits;
+  limits.time_ns = table.time("compile_time_limit").value_or(limits.time_ns);
+  limits.memory_bytes = table.size("compile_memory_limit").value_or(limits.memory_bytes);
   profile.run_model = read_choice<RunModel>(table, "run_model",
                                             {{"preloaded", RunModel::preloaded},
                                              {"judgeduck", RunModel::judge_duck},

@@ -134,7 +134,7 @@ Source resolve_source(const Workspace& workspace, const std::string& spec, const
     log::debug("problem: {}, from {}", display_path(source.problem->location()), problem_origin);
   if (source.problem) add_saved_cases(workspace, *source.problem);
   complete_source(workspace, stored ? options_for_entry(workspace, name, options, source) : options, source);
-  return with_knobs(std::move(source), knobs);
+  return with_given_knobs(std::move(source), knobs, options);
 }
 
 std::array<Source, 2> resolve_pair(const Workspace& workspace, const std::string& a, const std::string& b,

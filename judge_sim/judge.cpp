@@ -68,23 +68,24 @@ std::vector<size_t> slots_in_running_order(const Problem& problem, const JudgePl
   return slots;
 }
 
-// Library Checker's order: a wrong answer is the mildest failure. The others tie, a presentation error too.
-int severity(const CaseResult& test, TotalVerdict rule) {
-  if (test.verdict == Verdict::accepted) return 0;
-  const bool is_mild = test.verdict == Verdict::wrong_answer && !test.is_malformed;
-  return rule == TotalVerdict::worst_failure && !is_mild ? 2 : 1;
-}
-
 void add_totals(JudgeResult& result, TotalVerdict rule) {
-  for (int worst = 0; const CaseResult& test : result.cases) {
-    if (severity(test, rule) > worst) result.verdict = test.verdict;
-    worst = std::max(worst, severity(test, rule));
+  result.verdict = total_verdict(result.cases, rule);
+  for (const CaseResult& test : result.cases)
     if (test.timed) result.memory_kb = std::max(result.memory_kb, test.memory_kb);
-  }
   result.time_ns = objective_time(result.cases, Objective::max);
 }
 
 }  // namespace
+
+Verdict total_verdict(const std::vector<CaseResult>& cases, TotalVerdict rule) {
+  // Library Checker's order: a wrong answer in the right form is the mildest failure, and the others tie.
+  const auto severity = [&](const CaseResult& test) {
+    if (test.verdict == Verdict::accepted) return 0;
+    const bool is_mild = test.verdict == Verdict::wrong_answer && !test.is_malformed;
+    return rule == TotalVerdict::worst_failure && !is_mild ? 2 : 1;
+  };
+  return cases.empty() ? Verdict::accepted : std::ranges::max_element(cases, {}, severity)->verdict;
+}
 
 JudgeResult describe_judging(const Builder& builder, const Code& code) {
   if (!has_seccomp())
@@ -97,13 +98,8 @@ JudgeResult describe_judging(const Builder& builder, const Code& code) {
     result.warnings.push_back(fmt::format(
         "the system's {} stands in for the judge's compiler, {}, which is not installed; see `pond doctor`",
         result.setting.compiler, fs::path(builder.profile().compiler).begin()->string()));
-  if (const auto& left_out = builder.features_left_out(); !left_out.empty())
-    result.warnings.push_back(
-        fmt::format("this CPU lacks the judge's {}, so -march=native leaves that out", join(left_out, ", ")));
   if (!has_landlock())
     result.warnings.emplace_back("this kernel has no Landlock, so the compiler can read any of your files");
-  if (!can_count_pages())
-    result.warnings.emplace_back("this kernel has no smaps_rollup, so memory is approximate");
   return result;
 }
 

@@ -32,6 +32,8 @@ JudgeResult describe_judging(const Builder& builder, const Code& code);
 JudgeResult judge(const Builder& builder, const Code& code, const Problem& problem, const JudgePlan& plan,
                   const CaseListener& on_case = {});
 
+Verdict total_verdict(const std::vector<CaseResult>& cases, TotalVerdict rule);
+
 // How close a solution is to failing, over all the inputs that were tried.
 struct Margin {
   int64_t inputs = 0;

@@ -82,6 +82,7 @@ struct Case {
   bool saved = false;  // by `pond stress --save`: it is checked, but is not one of the problem's own tests
   std::optional<TokenRule> token_rule{};  // without a checker or a tolerance; unset: line by line
   std::optional<double> full_marks{};     // of a checker that gives points; unset: 1, or 100 if it gives more
+  bool ignore_case = false;               // without a checker: letters match in either case
   std::vector<std::string> checker_arguments{};  // for a checker or an interactor, after its files
 };
 

@@ -51,6 +51,12 @@ struct SourceLimit {
   Unit unit = Unit::characters;
 };
 
+// For compiling a solution. Past either it is a Compile Error.
+struct CompilerLimits {
+  int64_t time_ns = 60'000'000'000;         // of CPU time
+  int64_t memory_bytes = int64_t{2} << 30;  // at its peak
+};
+
 struct Profile {
   std::string name;
   std::string compiler = "g++";  // a path, a name on PATH, or a path under pond's folder of toolchains
@@ -59,6 +65,7 @@ struct Profile {
   std::string default_language = "C++17";
   std::vector<std::string> libraries;  // folders of headers that the judge has: "atcoder" for <atcoder/all>
   std::optional<SourceLimit> source_limit;
+  CompilerLimits compiler_limits;
   RunModel run_model = RunModel::preloaded;
   TotalVerdict total_verdict = TotalVerdict::first_failure;
   Objective objective = Objective::max;  // for a problem that names none

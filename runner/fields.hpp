@@ -28,7 +28,7 @@ POND_FIELDS(TokenRule, x.case_sensitive, x.space_sensitive, x.absolute_tolerance
             x.by_lines)
 POND_FIELDS(Case, x.name, x.role, x.tolerance, x.params, x.seed, x.input, x.answer, x.recipe, x.input_sha256,
             x.answer_sha256, x.input_digest, x.answer_digest, x.group, x.weight, x.saved, x.token_rule,
-            x.full_marks, x.checker_arguments)
+            x.full_marks, x.ignore_case, x.checker_arguments)
 POND_FIELDS(CaseGroup, x.name, x.points, x.scoring, x.needs)
 POND_FIELDS(JurySolution, x.program, x.expected, x.allowed, x.required, x.verdict_suffices, x.uses_grader,
             x.sets_time_limit, x.skipped)
@@ -40,13 +40,15 @@ POND_FIELDS(Problem, x.id, x.title, x.format, x.folder, x.archive, x.file, x.rea
             x.program_digests)
 POND_FIELDS(Language, x.flags, x.is_c, x.uses_grader)
 POND_FIELDS(SourceLimit, x.count, x.unit)
+POND_FIELDS(CompilerLimits, x.time_ns, x.memory_bytes)
 POND_FIELDS(CacheLevel, x.bytes, x.ways)
 POND_FIELDS(Cpu, x.name, x.model, x.march, x.features, x.caches)
 POND_FIELDS(SignIn, x.url, x.renewal_url, x.web_key)
 POND_FIELDS(Site, x.judge, x.url, x.password_salt, x.sign_in, x.problem_ids)
 POND_FIELDS(Threshold, x.earlier_rival, x.later_rival, x.margin_ns, x.newer_wins_ties)
 POND_FIELDS(Profile, x.name, x.compiler, x.flags, x.languages, x.default_language, x.libraries,
-            x.source_limit, x.run_model, x.total_verdict, x.objective, x.cpu, x.site, x.threshold)
+            x.source_limit, x.compiler_limits, x.run_model, x.total_verdict, x.objective, x.cpu, x.site,
+            x.threshold)
 POND_FIELDS(JobContext, x.problem, x.profile, x.include_folders, x.sanitize)
 POND_FIELDS(Code, x.text, x.located_text, x.numbered_text, x.label, x.language, x.inputs, x.judge_headers)
 POND_FIELDS(JudgePlan, x.seeds, x.runs, x.fail_fast, x.first_cases)

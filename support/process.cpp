@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -116,7 +117,11 @@ ExitStatus Child::finish() {
     kill(-pid_, SIGKILL);
     ward_.set_group(0);  // before its number can be given to another
     int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
+    rusage used{};
+    rusage own{};
+    TEMP_FAILURE_RETRY(wait4(pid_, &status, 0, &used));
+    getrusage(RUSAGE_SELF, &own);
+    if (used.ru_maxrss > own.ru_maxrss) peak_bytes_ = int64_t{used.ru_maxrss} << 10;
     status_ = WIFSIGNALED(status) ? ExitStatus{0, WTERMSIG(status)} : ExitStatus{WEXITSTATUS(status), 0};
   }
   return *status_;
@@ -168,6 +173,7 @@ ProcessResult run_process(Launch launch, const RunOptions& options) {
     if (result.timed_out) break;
   }
   result.status = child.finish();
+  result.peak_bytes = child.peak_bytes();
   return result;
 }
 

@@ -53,10 +53,15 @@ class Child {
   ExitStatus finish();
   bool has_ended() const;
 
+  // After finish(): the most memory that it, or any process that it waited for, has held. The kernel starts
+  // this figure from pond's own peak, so it is 0 unless it is above that.
+  int64_t peak_bytes() const { return peak_bytes_; }
+
  private:
   Ward ward_;
   pid_t pid_ = -1;
   std::optional<ExitStatus> status_;
+  int64_t peak_bytes_ = 0;
 };
 
 struct ProcessResult {
@@ -64,6 +69,7 @@ struct ProcessResult {
   bool timed_out = false;
   std::string out;
   std::string err;
+  int64_t peak_bytes = 0;  // as Child has it
 
   bool ok() const { return status.ok() && !timed_out; }
   std::string failure() const;  // why it is not ok, with what it wrote to stderr

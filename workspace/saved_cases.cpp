@@ -49,6 +49,7 @@ Case input_case(const Problem& problem) {
   const Case& first = problem.cases.front();
   test.tolerance = first.tolerance;
   test.token_rule = first.token_rule;
+  test.ignore_case = first.ignore_case;
   test.full_marks = first.full_marks;
   test.checker_arguments = first.checker_arguments;
   return test;

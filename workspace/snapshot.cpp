@@ -43,6 +43,8 @@ class ProblemDigester {
         of_program(problem_.checker), of_program(problem_.interactor), of_program(problem_.grader)};
     if (const auto& rule = problem_.time_limit_rule)
       fields.push_back(fmt::format("{} {}", rule->multiplier, rule->step_ns));
+    if (!problem_.input_file.empty() || !problem_.output_file.empty())
+      fields.insert(fields.end(), {"named files", problem_.input_file, problem_.output_file});
     for (const Case& test : problem_.cases)
       if (test.role != Case::Role::extra && !test.saved) fields.push_back(of_case(test));
     return fingerprint(fields);
@@ -109,6 +111,7 @@ class ProblemDigester {
       fields.push_back(fmt::format("{} {} {} {}", rule->case_sensitive, rule->space_sensitive,
                                    number(rule->absolute_tolerance), number(rule->relative_tolerance)));
     if (test.token_rule && test.token_rule->by_lines) fields.emplace_back("by lines");
+    if (test.ignore_case) fields.emplace_back("ignore case");
     for (const auto& [name, value] : test.params) fields.insert(fields.end(), {name, value});
     return fingerprint(fields);
   }

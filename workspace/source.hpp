@@ -34,7 +34,8 @@ struct Source : Code, Origin {
   std::optional<Problem> problem;
   Profile profile;
   std::vector<std::filesystem::path> include_folders;  // from -I and pond.toml
-  Setting setting;  // its snapshot, once it is prepared for a run that is recorded
+  std::vector<std::string> added_flags;  // by --define and --flag; the profile's languages have them too
+  Setting setting;                       // its snapshot, once it is prepared for a run that is recorded
 };
 
 // The source's problem, or an InputError that asks for -p.

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "generator/bundle.hpp"
+#include "judge_sim/check/jury_build.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/standard_input.hpp"
 #include "workspace/build.hpp"
 #include "workspace/jury_headers.hpp"
+#include "workspace/package_language.hpp"
 
 namespace pond {
 namespace {
@@ -43,7 +45,10 @@ void bundle_into(const Workspace& workspace, const SourceOptions& options, Sourc
   };
   const bool is_file = !source.kernel.empty();
   const fs::path entry = is_file ? source.kernel : fs::current_path() / stdin_label;
-  generator::IncludePath path(entry, options.search_path(workspace), workspace.root());
+  const JurySolution* const own = solution_holding(source.problem, source.kernel);
+  JuryIncludes includes = own ? includes_of(own->program) : JuryIncludes();
+  std::ranges::copy(options.search_path(workspace), std::back_inserter(includes.folders));
+  generator::IncludePath path(entry, includes.folders, workspace.root());
   for (const auto& library : source.profile.libraries) path.leave_to_compiler(library);
   auto bundle = is_file ? generator::bundle(entry, path, is_system_header)
                         : generator::bundle_text(source_on_stdin(), entry, path, is_system_header);
@@ -77,8 +82,8 @@ std::vector<fs::path> SourceOptions::search_path(const Workspace& workspace) con
 void complete_source(const Workspace& workspace, const SourceOptions& options, Source& source) {
   const bool is_bare_program = options.is_program && !source.problem;
   source.profile = workspace.choose_profile(options.profile, is_bare_program ? Problem() : source.problem);
-  const char* language_origin = source.language.empty() ? "the profile" : "the store";
-  if (source.language.empty()) source.language = source.profile.language_of(source.kernel);
+  const char* language_origin = source.language.empty() ? "the problem or the profile" : "the store";
+  if (source.language.empty()) source.language = language_for(source.profile, source.problem, source.kernel);
   source.language =
       source.profile.find_language(options.language.empty() ? source.language : options.language);
   log::debug("language: {}, from {}", source.language, options.language.empty() ? language_origin : "--lang");
@@ -91,6 +96,21 @@ void complete_source(const Workspace& workspace, const SourceOptions& options, S
   source.judge_headers =
       find_judge_headers(source, generator::with_environment(options.search_path(workspace), false));
   if (!source.node) bundle_into(workspace, options, source);
+  source.added_flags = options.added_flags;
+  for (auto& [name, language] : source.profile.languages)
+    std::ranges::copy(options.added_flags, std::back_inserter(language.flags));
+}
+
+Source with_given_knobs(Source source, const Knobs& knobs, const SourceOptions& options) {
+  const Knobs known = options.defines.empty() ? Knobs() : knob_values(source);
+  try {
+    return with_knobs(std::move(source), knobs);
+  } catch (const InputError& error) {
+    for (const auto& define : options.defines)
+      if (!known.contains(parse_assignment(define).first))
+        throw InputError("{}\n-D sets a knob; to define a macro, use --define {}", error.what(), define);
+    throw;
+  }
 }
 
 void require_headers_within_reach(const Source& source) {

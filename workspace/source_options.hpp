@@ -15,10 +15,12 @@ inline constexpr const char* stdin_label = "<stdin>";
 struct SourceOptions {
   std::string problem;
   std::vector<std::string> include_folders;
-  std::vector<std::string> defines;
+  std::vector<std::string> defines;  // knobs, from -D
   std::string profile;
   std::string language;
   bool is_program = false;  // without a problem, it is taken to be for one on stdin and stdout
+  std::vector<std::string>
+      added_flags{};  // for the compiler, from --define and --flag: the judge would have none
 
   std::vector<fs::path> named_folders(const Workspace& workspace) const;  // by -I, and then by pond.toml
   std::vector<fs::path> search_path(const Workspace& workspace) const;    // for headers
@@ -27,6 +29,9 @@ struct SourceOptions {
 // Gives a source whose problem and file are known its profile, its language and, unless it is stored, its
 // text.
 void complete_source(const Workspace& workspace, const SourceOptions& options, Source& source);
+
+// As with_knobs. If -D names no knob, the error points to --define.
+Source with_given_knobs(Source source, const Knobs& knobs, const SourceOptions& options);
 
 // A file of that problem's, whatever its name.
 Source resolve_file(const Workspace& workspace, const fs::path& file, const Problem& problem,

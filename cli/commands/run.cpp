@@ -6,6 +6,7 @@
 #include "cli/flags.hpp"
 #include "cli/print/shell.hpp"
 #include "model/notation.hpp"
+#include "support/excerpt.hpp"
 #include "support/fd.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -16,6 +17,8 @@ namespace {
 std::string with_line_end(const std::string& text) {
   return text.empty() || text.ends_with('\n') ? text : text + '\n';
 }
+
+std::string shown_on(int fd, const std::string& text) { return isatty(fd) != 0 ? start_and_end(text) : text; }
 
 // "Accepted: 1.2 ms, 8 KB", and then why it failed.
 std::string ran_summary(const Ran& ran) {
@@ -51,6 +54,7 @@ class RunCommand : public Command {
     declare_flags(options, request_.source);
     declare_flags(options, request_.conditions);
     options.text("--input", "FILE", request_.input, "What it reads, in place of pond's own stdin");
+    options.text("--save-input", "FILE", request_.save_input, "Also write the input of the --case to a file");
     options.text("--keep", "FILE", request_.keep, "Save a binary that runs without pond, for gdb or perf");
     options.flag("--sanitize", request_.sanitize, sanitize_help);
   }
@@ -61,8 +65,9 @@ class RunCommand : public Command {
       const Fd errors(dup(STDERR_FILENO));
       print("");
       errors.write_all(with_line_end(printable(ran.compiler_output)), "to standard error");
-      print(ran.out);
-      errors.write_all(with_line_end(ran.err) + printable(ran_summary(ran)), "to standard error");
+      print(shown_on(STDOUT_FILENO, ran.out));
+      errors.write_all(with_line_end(shown_on(STDERR_FILENO, ran.err)) + printable(ran_summary(ran)),
+                       "to standard error");
     }
     for (const auto& warning : ran.warnings) log::warning("{}", warning);
     return present(

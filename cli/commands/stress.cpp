@@ -72,9 +72,11 @@ class StressCommand : public Command {
     options.argument("SRC", request_.spec, source_help);
     declare_flags(options, request_.source);
     declare_flags(options, request_.conditions);
-    options.text("--against", "SRC", request_.against, "A solution that is right (the problem's reference)");
+    options.text("--against", "SRC", request_.against,
+                 "A solution that is right, or a script such as brute.py (the problem's reference)");
     options.text("--generator", "FILE", request_.generator,
-                 "A program or script that prints an input for the seed in its first argument");
+                 "A program or script that prints an input for the seed in its first argument (the last one, "
+                 "or the problem's)");
     options.time("--budget", request_.budget_ns, "Stop looking after this long (30s)");
     options.integer("--runs", request_.most_runs, 1, INT64_MAX, "Stop after this many inputs");
     options.flag("--sanitize", request_.sanitize, sanitize_help);

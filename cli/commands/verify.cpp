@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/command.hpp"
+#include "cli/flags.hpp"
 #include "cli/print/table.hpp"
 #include "model/notation.hpp"
 #include "support/text.hpp"
@@ -70,6 +71,7 @@ class VerifyCommand : public Command {
     options.text("--profile", "NAME", options_.profile, "The judge to imitate, by name or by file");
     options.text("--lang", "LANG", options_.language,
                  "One of the profile's, in place of the package's standard");
+    declare_compiler_flags(options, options_);
     options.time("--time-limit", time_limit_, "In place of the problem's, such as 300ms");
   }
 

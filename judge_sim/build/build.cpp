@@ -70,6 +70,11 @@ CacheEntry with_traps(const Compiled& object, const std::vector<std::string>& fe
       });
 }
 
+NamedFiles named_files_of(const Problem& problem) {
+  if (problem.interactor || problem.is_function()) return {};
+  return {problem.input_file, problem.output_file};
+}
+
 // Linkers name files in the cache, which mean nothing to the user.
 std::string link_messages(std::string_view messages, const Problem& problem) {
   std::string text;
@@ -86,7 +91,11 @@ std::string link_messages(std::string_view messages, const Problem& problem) {
 
 }  // namespace
 
-Program Program::rebuilt() const { return (*recipe)(); }
+Program Program::rebuilt() const {
+  Program again = (*recipe)();
+  again.files = files;
+  return again;
+}
 
 std::optional<SourceLine> Program::own_line(const std::vector<SourceLine>& lines) const {
   for (const auto& [path, line] : lines)
@@ -115,7 +124,6 @@ void Builder::translate_native() {
   *native = "-march=" + profile_.cpu.march;
   for (const auto& feature : missing_features(profile_.cpu.features.value_or(std::vector<std::string>()))) {
     if (compiler_feature(feature).empty()) continue;
-    features_left_out_.push_back(feature);
     flags_.push_back("-mno-" + compiler_feature(feature));
   }
 }
@@ -132,6 +140,8 @@ std::vector<std::string> Builder::with_profile_flags(std::vector<std::string> ar
 Compiled Builder::compile(const Code& code, const std::vector<std::string>& stage) const {
   // The inputs are readable so that messages can quote their lines.
   CompilerJob job{flags_for(code), code.located_text + "\n", code.inputs};
+  job.limits = profile_.compiler_limits;
+  job.depends_on = fmt::format("{} {}", job.limits.time_ns, job.limits.memory_bytes);
   // In DWARF 5, addr2line 2.40 misses the file that a #line names.
   job.arguments.insert(job.arguments.end(), {"-gdwarf-4", "-g1"});
   const bool is_c = profile_.languages.at(code.language).is_c;
@@ -184,7 +194,7 @@ Compiled Builder::compile_against_harness(const Toolchain& toolchain, const Jury
 }
 
 RunModel Builder::model_for(const Problem& problem) const {
-  if (problem.interactor) return RunModel::process;
+  if (problem.interactor || named_files_of(problem).any()) return RunModel::process;
   if (problem.is_function() && profile_.run_model == RunModel::process) return RunModel::preloaded;
   return profile_.run_model;
 }
@@ -204,7 +214,8 @@ CacheEntry Builder::compile_harness(const Problem& problem) const {
   return *compile_support(toolchain_, installation_.harness / "runtime.cpp", flags).entry;
 }
 
-Compiled Builder::link(const std::vector<CacheEntry>& parts, std::vector<std::string> options) const {
+Compiled Builder::link(const std::vector<CacheEntry>& parts, const Language& language,
+                       std::vector<std::string> options) const {
   options.emplace_back("-Wl,--build-id=none");
   // A compiler that is not the system's brings a C++ library of its own.
   if (const fs::path& prefix = toolchain_.prefix(); !links_statically() && prefix != "/usr")
@@ -215,6 +226,8 @@ Compiled Builder::link(const std::vector<CacheEntry>& parts, std::vector<std::st
     job.arguments.push_back(part / "output");
     job.readable.push_back(part / "output");
   }
+  // Last, since a library must follow what needs it.
+  job.arguments.insert(job.arguments.end(), language.flags.begin(), language.flags.end());
   return toolchain_.run(job);
 }
 
@@ -224,12 +237,12 @@ Compiled Builder::standalone(const Code& code, const Problem& problem) const {
   std::vector<CacheEntry> parts{*object.entry};
   const Language& language = profile_.languages.at(code.language);
   if (language.uses_grader) parts.insert(parts.begin(), *compile_grader(code, problem).entry);
-  if (!problem.is_function()) return link(parts, {});
+  if (!problem.is_function()) return link(parts, language, {});
   const std::string linkage = language.is_c ? "-DPOND_SOLUTION_IN_C" : "-UPOND_SOLUTION_IN_C";
   const std::vector<std::string> flags{linkage, "-DPOND_PROBE"};
   parts.push_back(*compile_driver(toolchain_, problem, flags).entry);
   parts.push_back(*compile_support(toolchain_, installation_.harness / "standalone.cpp", flags).entry);
-  return link(parts, {"-Wl,--wrap=main"});
+  return link(parts, language, {"-Wl,--wrap=main"});
 }
 
 Build Builder::build(const Code& code, const Problem& problem, const std::optional<Layout>& layout) const {
@@ -267,7 +280,7 @@ Build Builder::build_once(const Code& code, const Problem& problem,
   if (problem.is_function()) wraps.emplace_back("-Wl,--wrap=main");
   if (!sanitize_ && model_for(problem) != RunModel::process)
     for (const char* function : wrapped_functions) wraps.push_back(fmt::format("-Wl,--wrap={}", function));
-  const Compiled linked = link(parts, wraps);
+  const Compiled linked = link(parts, language, wraps);
   if (!linked.entry) return {std::nullopt, object.messages + link_messages(linked.messages, problem)};
 
   Program program{
@@ -282,6 +295,7 @@ Build Builder::build_once(const Code& code, const Problem& problem,
       .cpu = profile_.cpu.name,
       .own_files = files_named_in(code),
       .stack_padding = layout ? layout->stack : 0};
+  program.files = named_files_of(problem);
   program.stamp = file_stamp(program.file);
   if (trapped) {
     const std::string names = read_file(parts.back() / "names");

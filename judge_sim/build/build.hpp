@@ -21,6 +21,15 @@ struct Installation {
   std::vector<fs::path> include_folders;  // for drivers
 };
 
+// That a program reads and writes in place of stdin and stdout. Either may be empty.
+struct NamedFiles {
+  std::string input{};
+  std::string output{};
+  bool are_optional = false;  // a reference may use stdin and stdout all the same
+
+  bool any() const { return !input.empty() || !output.empty(); }
+};
+
 struct Program {
   CacheEntry entry;
   fs::path file;
@@ -34,7 +43,8 @@ struct Program {
   std::vector<std::string> traps;         // see instruction_set.hpp
   std::vector<std::string> own_files{};   // the user's, as the #line directives name them
   size_t stack_padding = 0;               // see layout.hpp
-  std::string stamp{};                    // of the file, when it was built
+  NamedFiles files{};
+  std::string stamp{};  // of the file, when it was built
   std::shared_ptr<const std::function<Program()>> recipe{};
 
   bool is_process() const { return model == RunModel::process; }
@@ -63,9 +73,6 @@ class Builder {
   // What the judge would compile it with, as far as this machine can run that.
   std::vector<std::string> flags_for(const Code& code) const;
 
-  // The features of the judge's CPU that -march=native leaves out here, because this CPU lacks them.
-  const std::vector<std::string>& features_left_out() const { return features_left_out_; }
-
   // The solution alone: to an object, or with "-S" to assembly. It needs no problem.
   Compiled compile(const Code& code, const std::vector<std::string>& stage = {"-c"}) const;
 
@@ -88,7 +95,8 @@ class Builder {
   Build build_once(const Code& code, const Problem& problem, const std::optional<Layout>& layout) const;
   RunModel model_for(const Problem& problem) const;
   CacheEntry compile_harness(const Problem& problem) const;
-  Compiled link(const std::vector<CacheEntry>& parts, std::vector<std::string> options) const;
+  Compiled link(const std::vector<CacheEntry>& parts, const Language& language,
+                std::vector<std::string> options) const;
   bool links_statically() const;
   Compiled compile_grader(const Code& code, const Problem& problem) const;
   void translate_native();
@@ -97,7 +105,6 @@ class Builder {
   Installation installation_;
   Profile profile_;
   std::vector<std::string> flags_;
-  std::vector<std::string> features_left_out_;
   bool sanitize_;
   Toolchain toolchain_;
 };

@@ -33,7 +33,7 @@ CacheEntry include_folder_for(const CacheEntry& header) {
 
 void PrecompiledLibrary::offer_to(CompilerJob& job) const {
   job.arguments.insert(job.arguments.end(), {"-isystem", include_folder.folder});
-  job.readable.insert(job.readable.end(), {header.folder, include_folder.folder});
+  job.readable.insert(job.readable.end(), {header / "output", include_folder.folder});
 }
 
 bool opens_with_whole_library(std::string_view source) {

@@ -8,6 +8,7 @@
 #include "judge_sim/build/compiler_inputs.hpp"
 #include "judge_sim/run/machine.hpp"
 #include "judge_sim/run/sandbox.hpp"
+#include "model/notation.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/process.hpp"
@@ -16,8 +17,6 @@
 namespace pond {
 namespace {
 
-constexpr int compiler_seconds = 60;  // of CPU time
-constexpr int64_t compiler_memory = int64_t{2} << 30;
 constexpr int64_t compiler_file_size = int64_t{256} << 20;
 constexpr int64_t usual_stack = 8 << 20;
 constexpr uintmax_t full_disk_bytes = 1 << 20;
@@ -28,6 +27,18 @@ std::optional<fs::path> find_compiler(const fs::path& name) {
   if (!name.has_parent_path()) return find_program(name);
   const fs::path path = xdg_folder("XDG_DATA_HOME", ".local/share") / "pond/toolchains" / name;
   return fs::exists(path) ? std::optional(path) : std::nullopt;
+}
+
+// A judge limits the memory that the compiler uses, which is well below the addresses that it reserves.
+int64_t compiler_addresses(const CompilerLimits& limits) { return limits.memory_bytes + (int64_t{1} << 30); }
+
+std::optional<std::string> passed_limit(const ProcessResult& result, const CompilerLimits& limits) {
+  if (result.peak_bytes > limits.memory_bytes)
+    return fmt::format("the compiler took {}, and its limit is {}\n", format_memory(result.peak_bytes >> 10),
+                       format_memory(limits.memory_bytes >> 10));
+  if (!result.ok() && result.err.find("CPU time limit exceeded") != std::string::npos)
+    return fmt::format("the compiler did not finish within its limit of {}\n", format_time(limits.time_ns));
+  return std::nullopt;
 }
 
 // Why the compiler failed, if the cause lies with this machine. What it says is taken at its word only if it
@@ -57,9 +68,9 @@ std::optional<std::string> machines_fault(const ProcessResult& result, const Com
   if (!says({"out of memory", "memory exhausted", "Cannot allocate memory", "failed to map segment",
              "internal compiler error", "terminated with signal"}))
     return std::nullopt;
-  for (const auto& [resource, needed] :
-       {std::pair(RLIMIT_AS, compiler_memory), std::pair(RLIMIT_DATA, compiler_memory),
-        std::pair(RLIMIT_STACK, usual_stack)})
+  const int64_t addresses = compiler_addresses(job.limits);
+  for (const auto& [resource, needed] : {std::pair(RLIMIT_AS, addresses), std::pair(RLIMIT_DATA, addresses),
+                                         std::pair(RLIMIT_STACK, usual_stack)})
     if (auto low = limit_below(resource, needed)) return low;
   return std::nullopt;
 }
@@ -89,10 +100,11 @@ const Toolchain& Toolchain::system() {
 }
 
 bool Toolchain::invoke(const CompilerJob& job, const fs::path& folder, std::string& messages) const {
+  const auto seconds = std::chrono::ceil<std::chrono::seconds>(std::chrono::nanoseconds(job.limits.time_ns));
   Sandbox sandbox{.readable = toolchain_folders(prefix_),
                   .writable = {folder, "/dev/null"},
-                  .cpu_seconds = compiler_seconds,
-                  .address_space = compiler_memory,
+                  .cpu_seconds = seconds.count(),
+                  .address_space = compiler_addresses(job.limits),
                   .file_size = compiler_file_size};
   sandbox.readable.insert(sandbox.readable.end(), job.readable.begin(), job.readable.end());
   Launch launch{
@@ -104,9 +116,11 @@ bool Toolchain::invoke(const CompilerJob& job, const fs::path& folder, std::stri
   if (!job.text.empty()) write_file(folder / "source", job.text);
 
   const auto result =
-      run_process(launch, {.timeout = std::chrono::seconds(3 * compiler_seconds), .keep = 1 << 16});
+      run_process(launch, {.timeout = 3 * std::max(seconds, std::chrono::seconds(60)), .keep = 1 << 16});
   messages = result.err;
-  if (result.ok()) return true;
+  const auto excess = passed_limit(result, job.limits);
+  messages += excess.value_or("");
+  if (result.ok()) return !excess;
   for (const auto& file : job.readable)
     if (is_within(file, cache_folder()) && !fs::exists(file)) throw CacheLoss();
   if (!fs::exists(folder)) throw CacheLoss();

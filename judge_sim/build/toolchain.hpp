@@ -15,6 +15,7 @@ struct CompilerJob {
   std::string text{};                // if not empty, it is the file `source` in the compiler's folder
   std::vector<fs::path> readable{};  // what it may read besides the toolchain
   std::string depends_on{};          // whatever else decides the result
+  CompilerLimits limits{};
 };
 
 struct Compiled {

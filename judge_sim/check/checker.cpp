@@ -118,9 +118,9 @@ Checker::Checker(const Problem& problem) {
 Check Checker::check(const Case& test, const TestText& input, std::string_view output,
                      const TestText& answer) const {
   if (!checker_) {
-    if (test.tolerance) return check_numbers(output, answer.bytes(), *test.tolerance);
+    if (test.tolerance) return check_numbers(output, answer.bytes(), *test.tolerance, test.ignore_case);
     if (test.token_rule) return check_tokens(output, answer.bytes(), *test.token_rule);
-    return check_text(output, answer.bytes());
+    return check_text(output, answer.bytes(), test.ignore_case);
   }
   const TestText text(output);
   if (protocol_ == Protocol::testlib) {

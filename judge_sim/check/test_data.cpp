@@ -13,6 +13,7 @@
 #include "judge_sim/check/jury_build.hpp"
 #include "judge_sim/check/kept_files.hpp"
 #include "judge_sim/check/program_files.hpp"
+#include "judge_sim/check/reference.hpp"
 #include "judge_sim/parallel.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -42,8 +43,7 @@ struct MakingProgram {
         jury.digest() + digest_of_files(files.loaded) + (is_one_source ? "" : digest_of_files(files.code));
   }
 
-  TestText output(const JuryCall& call, const Case& test) const {
-    JuryRun run = jury.run(call);
+  TestText output(JuryRun run, const Case& test) const {
     if (!code_stamps.are_current() || !loaded_stamps.are_current())
       throw ToolError("{} changed while it made the case {}; run it again", jury.name(), test.name);
     if (!run.ok()) throw ToolError("{} failed on the case {}: {}", jury.name(), test.name, run.failure());
@@ -67,7 +67,7 @@ class TestMaker {
   }
 
   const MakingProgram& generator(const Case& test) { return built(test.recipe->generator, "generator"); }
-  const MakingProgram& reference() { return built(*problem_.reference, "reference solution"); }
+  const MakingProgram& reference() { return built(as_reference(*problem_.reference), "reference solution"); }
 
   bool has(const Case& test) {
     return cached(key(test), [](const fs::path&) { return false; }).has_value();
@@ -109,7 +109,8 @@ class TestMaker {
               digest_of_files(files_named_by(*test.recipe));
     if (input.empty()) input = test.input_digest;
     std::string answer = test.answer_sha256;
-    if (answer.empty() && makes_answer(test)) answer = reference().digest;
+    if (answer.empty() && makes_answer(test))
+      answer = reference().digest + problem_.input_file + problem_.output_file;
     if (answer.empty()) answer = test.answer_digest;
     return fingerprint({"test 1", input, answer});
   }
@@ -117,12 +118,13 @@ class TestMaker {
   TestText make_input(const Case& test) {
     if (!test.recipe) return stored_input(test).text;
     const auto& arguments = test.recipe->arguments;
-    return generator(test).output({.arguments = {arguments.begin(), arguments.end()}}, test);
+    const MakingProgram& maker = generator(test);
+    return maker.output(maker.jury.run({.arguments = {arguments.begin(), arguments.end()}}), test);
   }
 
   TestText make_answer(const Case& test, const TestText& input) {
     if (!makes_answer(test)) return stored_answer(test).text;
-    return reference().output({.input = input.open().get()}, test);
+    return reference().output(run_reference(reference().jury, problem_, input), test);
   }
 
   void keep(const TestText& text, const fs::path& file, const std::string& name, const std::string& stated,

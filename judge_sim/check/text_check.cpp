@@ -117,6 +117,14 @@ bool differ_past_precision(std::string_view word, std::string_view right_word, l
   return std::abs(right) >= 0x1p53 && significant_digits(word) != significant_digits(right_word);
 }
 
+bool match_in_either_case(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && lower(a) == lower(b);
+}
+
+size_t first_difference(std::string_view a, std::string_view b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
 bool tokens_match(std::string_view word, std::string_view right_word, const TokenRule& rule) {
   if (word == right_word) return true;
   if (rule.absolute_tolerance || rule.relative_tolerance)
@@ -127,10 +135,10 @@ bool tokens_match(std::string_view word, std::string_view right_word, const Toke
       if (allowed == 0 && differ_past_precision(word, right_word, *right)) return false;
       return value && static_cast<double>(std::abs(*value - *right)) <= allowed;
     }
-  return !rule.case_sensitive && word.size() == right_word.size() && lower(word) == lower(right_word);
+  return !rule.case_sensitive && match_in_either_case(word, right_word);
 }
 
-Check compare_lines(std::string_view output, std::string_view answer, bool is_strict) {
+Check compare_lines(std::string_view output, std::string_view answer, bool is_strict, bool ignore_case) {
   const char* const ignored_at_end = is_strict ? "\r" : " \t\r";
   Reader ours(output);
   Reader theirs(answer);
@@ -140,9 +148,11 @@ Check compare_lines(std::string_view output, std::string_view answer, bool is_st
     const bool lacks_line = ours.at_end() || theirs.at_end();
     const auto line = ours.next_line(ignored_at_end);
     const auto right = theirs.next_line(ignored_at_end);
-    if (line == right && (!is_strict || !lacks_line)) continue;
+    const bool matches = line == right || (ignore_case && match_in_either_case(line, right));
+    if (matches && (!is_strict || !lacks_line)) continue;
     // Quote from the start of the word that differs, unless that is far back.
-    const size_t column = std::ranges::mismatch(line, right).in1 - line.begin();
+    const size_t column =
+        ignore_case ? first_difference(lower(line), lower(right)) : first_difference(line, right);
     size_t from = column == 0 ? 0 : line.rfind(' ', column - 1) + 1;
     if (column - from > quoted_bytes / 2) from = column;
     while (from > 0 && from < line.size() && continues_character(line[from])) --from;
@@ -158,7 +168,7 @@ Check compare_lines(std::string_view output, std::string_view answer, bool is_st
 }  // namespace
 
 Check check_tokens(std::string_view output, std::string_view answer, const TokenRule& rule) {
-  if (rule.by_lines) return compare_lines(output, answer, true);
+  if (rule.by_lines) return compare_lines(output, answer, true, false);
   Reader ours(output);
   Reader theirs(answer);
   for (size_t index = 1;; ++index) {
@@ -180,11 +190,11 @@ Check check_tokens(std::string_view output, std::string_view answer, const Token
   }
 }
 
-Check check_text(std::string_view output, std::string_view answer) {
-  return compare_lines(output, answer, false);
+Check check_text(std::string_view output, std::string_view answer, bool ignore_case) {
+  return compare_lines(output, answer, false, ignore_case);
 }
 
-Check check_numbers(std::string_view output, std::string_view answer, double tolerance) {
+Check check_numbers(std::string_view output, std::string_view answer, double tolerance, bool ignore_case) {
   // Decimal text is rounded when read, which must not fail an error of exactly the tolerance.
   const long double allowed = tolerance * (1 + DBL_EPSILON) + (tolerance > 0 ? 2 * DBL_EPSILON : 0);
   Check check{.over_tolerance = 0};
@@ -199,7 +209,7 @@ Check check_numbers(std::string_view output, std::string_view answer, double tol
     if (word.empty() && right_word.empty()) break;
     const auto value = number_in(word);
     const auto right = number_in(right_word);
-    bool passes = word == right_word;
+    bool passes = word == right_word || (ignore_case && match_in_either_case(word, right_word));
     if (value && right) {
       long double error = error_between(*value, *right);
       if (error == 0 && differ_past_precision(word, right_word, *right))

@@ -8,11 +8,12 @@
 namespace pond {
 
 // The judge's rule: line by line, ignoring spaces at the end of a line and blank lines at the end.
-Check check_text(std::string_view output, std::string_view answer);
+Check check_text(std::string_view output, std::string_view answer, bool ignore_case = false);
 
 // Word by word. A number passes when its absolute or its relative error is at most `tolerance`; NaN never
 // does. Accuracy then holds the smaller of the two errors.
-Check check_numbers(std::string_view output, std::string_view answer, double tolerance);
+Check check_numbers(std::string_view output, std::string_view answer, double tolerance,
+                    bool ignore_case = false);
 
 // Kattis's default check.
 Check check_tokens(std::string_view output, std::string_view answer, const TokenRule& rule);

@@ -81,9 +81,6 @@ long answer_clock(clockid_t clock, timespec* time, Ask ask_linux) {
   return 0;
 }
 
-// A program may handle and block any signal but SIGSYS, which the harness lives by.
-constexpr uint64_t harness_signal = uint64_t{1} << (SIGSYS - 1);
-
 inline long answer_sigaction(const Registers& registers) {
   struct KernelAction {
     uint64_t handler, flags, restorer, blocked;
@@ -95,21 +92,6 @@ inline long answer_sigaction(const Registers& registers) {
   action.blocked &= ~harness_signal;
   return system_call(SYS_rt_sigaction, registers.argument(0), &action, registers.argument(2),
                      sizeof action.blocked);
-}
-
-// The mask to change is the one that the return from this signal restores.
-inline long answer_sigprocmask(Registers& registers) {
-  uint64_t& blocked = registers.blocked_signals();
-  const uint64_t before = blocked;
-  if (const auto* given = reinterpret_cast<const uint64_t*>(registers.argument(1))) {
-    const long how = registers.argument(0);
-    if (how == SIG_BLOCK) blocked |= *given;
-    if (how == SIG_UNBLOCK) blocked &= ~*given;
-    if (how == SIG_SETMASK) blocked = *given;
-    blocked &= ~harness_signal;
-  }
-  if (auto* old = reinterpret_cast<uint64_t*>(registers.argument(2))) *old = before;
-  return 0;
 }
 
 // Our C library makes two calls of its own that the judge's does not: it gives back unread input at exit, and

@@ -1,34 +1,30 @@
-// The harness of an ordinary process. It only reports how the program ends, and keeps its own few
-// microseconds off the clock, which pond started before the exec.
+// The harness of an ordinary process. It reports how the program ends and what it was refused, and keeps its
+// own few microseconds off the clock, which pond started before the exec.
 #include "call_filter.hpp"
+#include "own_files.hpp"
 #include "report.hpp"
 
 namespace pond::harness {
 namespace {
 
-constexpr int watched_calls[] = {SYS_exit_group, SYS_kill, SYS_tkill, SYS_tgkill, SYS_socket, SYS_openat,
+// The sandbox allows these. Each call that it does not allow comes here too.
+constexpr int watched_calls[] = {SYS_exit_group, SYS_kill,       SYS_tkill,     SYS_tgkill,
+                                 SYS_openat,     SYS_readlinkat, SYS_ftruncate, SYS_fallocate,
 #ifdef SYS_open
-                                 SYS_open,       SYS_creat
+                                 SYS_open,       SYS_readlink
 #endif
 };
 
-// The C library looks for a few files by itself, and does without them.
-bool is_system_file(const char* path) {
-  static constexpr const char* folders[] = {"/proc/", "/sys/", "/etc/", "/usr/"};
-  bool found = false;
-  for (const char* folder : folders) found |= __builtin_strncmp(path, folder, __builtin_strlen(folder)) == 0;
-  return found;
-}
-
-long answer(int call, const Registers& registers) {
+long answer(int call, Registers& registers) {
+  const bool is_repeated = registers.counter() == reinterpret_cast<uintptr_t>(pond_after_system_call);
+  if (is_repeated) return call == SYS_openat ? -EPERM : refuse(call);
   switch (call) {
     case SYS_exit_group: stop_clock(Ending::exited, registers.argument(0) & 0xFF); wait_to_be_killed();
     case SYS_kill:
     case SYS_tkill:
     case SYS_tgkill: control().raised = true; return registers.repeat_call(call);
-    case SYS_openat:
-      return is_system_file(reinterpret_cast<const char*>(registers.argument(1))) ? -ENOENT : refuse(call);
-    default: return refuse(call);
+    case SYS_rt_sigprocmask: return answer_sigprocmask(registers);
+    default: return answer_file_call(call, registers);
   }
 }
 

@@ -86,6 +86,8 @@ constexpr int most_arrays = 32;
 constexpr int most_frames = 32;
 constexpr uint32_t most_samples = 1 << 16;
 
+using FileName = char[200];  // the start of a path
+
 struct Control {
   // From pond.
   Mode mode;
@@ -93,6 +95,7 @@ struct Control {
   bool flushes_caches;  // of its own pages, once they are touched
   bool waits_to_start;  // an ordinary process does so only for a profiler
   bool leaves_calls;    // an ordinary process installs no filter, and so does not report its exit
+  bool opens_files;     // Landlock keeps an ordinary process to its own
   uint64_t memory_limit;
   uint64_t stack_limit;  // 0: none
   uint64_t output_limit;
@@ -114,8 +117,11 @@ struct Control {
   uint64_t stack_bytes;  // a survey's: how deep it went
   uint64_t early_bytes;  // of thread-local data, which the C library writes before the harness starts
   uint32_t quirks;
-  int32_t missing_call;  // 1 + the number of the first system call that JudgeDuck lacks
-  int32_t refused_call;  // 1 + the number of the first that the sandbox refused
+  int32_t missing_call;   // 1 + the number of the first system call that JudgeDuck lacks
+  int32_t refused_call;   // 1 + the number of the first that the sandbox refused
+  FileName refused_file;  // that this call was to open
+  FileName missed_file;   // the first that it wanted to read, and may well do without
+  bool opened_named_file;
   uint64_t fault_address;
   Boundary boundary;
   uint16_t trap_tag;  // the two bytes after a trap instruction

@@ -138,6 +138,24 @@ inline void start_sampling() {
   system_call(SYS_setitimer, ITIMER_REAL, &timer, nullptr);
 }
 
+// A program may handle and block any signal but SIGSYS, which the harness lives by.
+constexpr uint64_t harness_signal = uint64_t{1} << (SIGSYS - 1);
+
+// The mask to change is the one that the return from this signal restores.
+inline long answer_sigprocmask(Registers& registers) {
+  uint64_t& blocked = registers.blocked_signals();
+  const uint64_t before = blocked;
+  if (const auto* given = reinterpret_cast<const uint64_t*>(registers.argument(1))) {
+    const long how = registers.argument(0);
+    if (how == SIG_BLOCK) blocked |= *given;
+    if (how == SIG_UNBLOCK) blocked &= ~*given;
+    if (how == SIG_SETMASK) blocked = *given;
+    blocked &= ~harness_signal;
+  }
+  if (auto* old = reinterpret_cast<uint64_t*>(registers.argument(2))) *old = before;
+  return 0;
+}
+
 inline long refuse(int call) {
   if (control().refused_call == 0) control().refused_call = call + 1;
   return -EPERM;

@@ -10,6 +10,7 @@
 #include "judge_sim/run/execute.hpp"
 #include "judge_sim/run/judge_duck.hpp"
 #include "judge_sim/run/machine.hpp"
+#include "judge_sim/run/run_folder.hpp"
 #include "judge_sim/run/trouble.hpp"
 #include "judge_sim/stats/statistics.hpp"
 #include "model/notation.hpp"
@@ -79,7 +80,7 @@ void CaseRun::keep_facts(const Execution& execution) {
   const bool counts_output = program_.model == RunModel::judge_duck;
   result_.memory_kb =
       std::max(result_.memory_kb, counts_output ? judge_duck::memory_kb(execution) : execution.memory_kb);
-  if (const auto refusal = describe_refusal(execution)) warn(*refusal);
+  if (const auto refusal = describe_refusal(execution, program_)) warn(*refusal);
 }
 
 void CaseRun::keep_check(const Check& check) {
@@ -115,7 +116,7 @@ std::optional<Execution> CaseRun::run(RunPlan plan) {
   keep_facts(execution);
   const auto failure = diagnose(execution, program_, fixture_, plan);
   if (failure) {
-    const auto refusal = describe_refusal(execution);
+    const auto refusal = describe_refusal(execution, program_);
     result_.verdict = failure->verdict;
     result_.message = refusal ? fmt::format("{} ({})", failure->message, *refusal) : failure->message;
     if (execution.stopped_for == Execution::Stop::time && execution.started)
@@ -130,6 +131,8 @@ std::optional<Execution> CaseRun::run(RunPlan plan) {
     if (failed()) result_.context = end_of_transcript(execution.dialogue->transcript);
   }
   if (plan.mode == Mode::timed && program_.is_process()) consider_lateness(execution);
+  if (const auto missed = failed() ? describe_missed_file(execution, program_.files) : std::nullopt)
+    warn(*missed);
   if (plan.calls == Calls::imitated)
     for (const auto& quirk : judge_duck::describe_quirks(execution, failed())) warn(quirk);
   return failure ? std::nullopt : std::optional(std::move(execution));

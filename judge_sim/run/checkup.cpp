@@ -47,7 +47,8 @@ Checkpoint check_features(const Profile& profile) {
   const auto missing = missing_features(wanted);
   return expect(missing.empty(), "CPU features",
                 missing.empty() ? join(wanted, " ") : "no " + join(missing, " "),
-                "variants that need these are skipped; use another machine for them");
+                "-march=native leaves these out, and variants that need them are skipped; use another "
+                "machine for those");
 }
 
 std::string describe_caches(const std::vector<CacheLevel>& caches) {

@@ -119,9 +119,19 @@ std::optional<Failure> diagnose(const Execution& run, const Program& program, co
   return Failure{Verdict::runtime_error, *fault};
 }
 
-std::optional<std::string> describe_refusal(const Execution& run) {
+std::optional<std::string> describe_refusal(const Execution& run, const Program& program) {
   if (run.control().refused_call <= 0) return std::nullopt;
   const std::string call = system_call_name(run.control().refused_call - 1);
+  if (const std::string file = file_named(run.control().refused_file); !file.empty())
+    return fmt::format(
+        "opening '{}' was refused: here a solution has no files but its input and its output ({} and {})",
+        file, program.files.input.empty() ? "stdin" : program.files.input,
+        program.files.output.empty() ? "stdout" : program.files.output);
+  if (program.is_process())
+    return fmt::format(
+        "its call of {} was refused: here a solution is one process, with no sockets and no files but its "
+        "input and its output, though the judge may allow more",
+        call);
   const char* reason = "a solution gets only its memory, its clocks, stdin, stdout and stderr";
   if (call == "open" || call == "openat" || call == "creat")
     reason = "the judge has no files; use stdin and stdout";

@@ -21,6 +21,6 @@ std::optional<Failure> diagnose(const Execution& run, const Program& program, co
                                 const RunPlan& plan);
 
 // Says which system call the sandbox refused, if any.
-std::optional<std::string> describe_refusal(const Execution& run);
+std::optional<std::string> describe_refusal(const Execution& run, const Program& program);
 
 }  // namespace pond

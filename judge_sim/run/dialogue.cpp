@@ -30,6 +30,9 @@ constexpr int64_t tie_ns = 50'000'000;
 
 constexpr size_t shown_line_bytes = 200;
 
+// As Kattis and DOMjudge make them. It is also the most that Linux gives a user by default.
+constexpr int dialogue_pipe_bytes = 1 << 20;
+
 // Both programs' lines, in the order in which pond passed them on.
 class Transcript {
  public:
@@ -59,6 +62,7 @@ class Transcript {
 class Channel {
  public:
   explicit Channel(bool relayed) {
+    fcntl(pipe_.write_end.get(), F_SETPIPE_SZ, dialogue_pipe_bytes);
     if (relayed) fcntl(relay_.emplace().write_end.get(), F_SETFL, O_NONBLOCK);
   }
 

@@ -1,5 +1,9 @@
 #include "judge_sim/run/execution.hpp"
 
+#include <cstring>
+
+#include "support/text.hpp"
+
 namespace pond {
 namespace {
 
@@ -9,6 +13,10 @@ std::string_view written_part(const Mapping& file, const protocol::DirectIo& dir
 }
 
 }  // namespace
+
+std::string file_named(const protocol::FileName& name) {
+  return printable({name, strnlen(name, sizeof name)});
+}
 
 std::string_view Execution::stdout_text() const {
   return written_part(output, control().direct_io, control().direct_io.output);

@@ -38,6 +38,9 @@ struct Dialogue {
   std::string transcript;          // empty for a timed run
 };
 
+// One of the names in the control block, safe to print.
+std::string file_named(const protocol::FileName& name);
+
 // The facts of a run, before anyone has judged them.
 struct Execution {
   enum class Stop { none, time, memory, refusal };

@@ -34,6 +34,13 @@ constexpr QuirkText quirk_texts[] = {
      "it calls madvise, mlock, setrlimit or the like, which fail on the judge; ignore their results"},
 };
 
+// The pool of mmap is a static array of the judge's library, and so part of every program. A smaller limit
+// than this would leave no program any room, so there the judge's range must be larger than the limit.
+int64_t room_of_pool(const Limits& limits) {
+  constexpr int64_t least_limit_with_pool = 16 << 20;
+  return limits.memory_bytes < least_limit_with_pool ? 0 : protocol::duck_mmap_pool;
+}
+
 }  // namespace
 
 std::vector<std::string> describe_quirks(const Execution& run, bool all) {
@@ -60,12 +67,13 @@ std::optional<std::string> memory_fault(const Execution& run, const Program& pro
                        format_memory(memory_kb(run)), limit);
   const auto heap = static_cast<int64_t>(run.control().heap_bytes);
   const auto stack = static_cast<int64_t>(run.control().stack_bytes);
-  if (program.image.bytes + heap + stack <= limits.memory_bytes) return std::nullopt;
+  const int64_t pool = room_of_pool(limits);
+  if (program.image.bytes + pool + heap + stack <= limits.memory_bytes) return std::nullopt;
   return fmt::format(
-      "its code and static data ({}), heap ({}) and stack ({}) share one range of {} on the judge, written "
+      "its code and static data ({}), {}heap ({}) and stack ({}) share one range of {} on the judge, written "
       "or not; make the arrays smaller",
-      format_memory(program.image.bytes / 1024), format_memory(heap / 1024), format_memory(stack / 1024),
-      limit);
+      format_memory(program.image.bytes / 1024), pool > 0 ? "the library's pool for mmap (10 MB), " : "",
+      format_memory(heap / 1024), format_memory(stack / 1024), limit);
 }
 
 }  // namespace pond::judge_duck

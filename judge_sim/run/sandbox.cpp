@@ -73,7 +73,7 @@ bool Sandbox::enter(const char* program) const {
   // Nothing may be allocated after the limit on memory, which pond's own mappings may already pass.
   std::vector<sock_filter> code;
   if (calls != Calls::any) {
-    code = filter_for(calls, loads_libraries, program);
+    code = filter_for(calls, loads_libraries, has_landlock(), program);
     if (code.empty()) return false;
   }
   if (cpu_seconds != 0 && !set_limit(RLIMIT_CPU, cpu_seconds, 1)) return false;

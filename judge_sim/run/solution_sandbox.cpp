@@ -7,6 +7,26 @@
 namespace pond {
 namespace {
 
+// What an ordinary process may learn of itself and of the machine, as it may on a judge.
+constexpr const char* describing_files[] = {"/dev/random",
+                                            "/dev/urandom",
+                                            "/etc/localtime",
+                                            "/proc/cpuinfo",
+                                            "/proc/meminfo",
+                                            "/proc/self/maps",
+                                            "/proc/self/stat",
+                                            "/proc/self/statm",
+                                            "/proc/self/status",
+                                            "/proc/sys/vm/overcommit_memory",
+                                            "/sys/devices/system/cpu",
+                                            "/sys/kernel/mm/transparent_hugepage"};
+
+Sandbox::Calls calls_allowed_to(const Program& program, const RunPlan& plan) {
+  if (plan.mode == protocol::Mode::instrumented) return Sandbox::Calls::instrumented;
+  if (!program.is_process()) return Sandbox::Calls::preloaded;
+  return plan.leaves_calls ? Sandbox::Calls::process : Sandbox::Calls::watched_process;
+}
+
 int64_t size_of_descriptor(int fd) {
   struct stat status{};
   return fstat(fd, &status) == 0 ? status.st_size : 0;
@@ -17,7 +37,7 @@ int64_t size_of_descriptor(int fd) {
 Sandbox sandbox_for(const Program& program, const RunPlan& plan, const Fixture::Wiring& wiring) {
   constexpr int64_t second_ns = 1'000'000'000, megabyte_size = 1 << 20;
   const Limits& limits = plan.limits;
-  Sandbox sandbox{.calls = program.is_process() ? Sandbox::Calls::process : Sandbox::Calls::preloaded,
+  Sandbox sandbox{.calls = calls_allowed_to(program, plan),
                   .loads_libraries = !program.library_folders.empty(),
                   .readable = program.library_folders,
                   .cpu_seconds = 4 * limits.time_ns / second_ns + 60,  // should pond itself be stopped
@@ -25,11 +45,14 @@ Sandbox sandbox_for(const Program& program, const RunPlan& plan, const Fixture::
                   .stack = Sandbox::unlimited,
                   .file_size = limits.output_bytes + 1};
   sandbox.readable.push_back(program.file);
+  if (program.is_process()) {
+    std::ranges::copy(describing_files, std::back_inserter(sandbox.readable));
+    sandbox.writable = {"/dev/null", "/dev/zero"};
+  }
   if (plan.mode == protocol::Mode::instrumented) {
-    sandbox.calls = Sandbox::Calls::instrumented;
     std::ranges::copy(toolchain_folders(), std::back_inserter(sandbox.readable));
     sandbox.readable.emplace_back("/proc/self");
-    sandbox.writable = {plan.wrapper_folder};
+    sandbox.writable.push_back(plan.wrapper_folder);
     sandbox.stack = 2 * (limits.memory_bytes + megabyte_size);
   } else if (!program.is_process()) {
     // Static data, the heap, the pool of mmap and the stack may each reach the limit before pages are

@@ -1,6 +1,7 @@
 #include "judge_sim/run/supervisor.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,6 +37,15 @@ constexpr int64_t fault_allowance_ns_per_kb = 5'000;
 // The same file, as the judge opens it: for reading only, or for writing only.
 Fd reopened(int fd, int access) { return Fd::open(fmt::format("/proc/self/fd/{}", fd), access); }
 
+// A solution that could shorten it would crash pond, which maps it.
+Fd sealed_control_file() {
+  Fd file(memfd_create("control", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (!file || ftruncate(file.get(), sizeof(protocol::Control)) != 0 ||
+      fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) != 0)
+    throw_errno("make a file in memory");
+  return file;
+}
+
 // How deep the stack can go, less what the kernel and the C library keep at its top; 0 if it has no end.
 int64_t usable_stack(const Program& program, const Limits& limits) {
   const auto most = hard_limit(RLIMIT_STACK);
@@ -48,12 +58,11 @@ int64_t usable_stack(const Program& program, const Limits& limits) {
 
 Supervisor::Supervisor(const Program& program, const RunPlan& plan, const Fixture::Wiring& wiring,
                        const Options& options)
-    : program_(program), plan_(plan) {
+    : program_(program), plan_(plan), control_file_(sealed_control_file()) {
   fill_control(options);
   const Sandbox sandbox = sandbox_for(program, plan, wiring);
   Launch launch{
       .arguments = plan.wrapper,
-      .folder = plan.wrapper_folder,
       .environment = {{"ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1", "TMPDIR=."}},
       .descriptors = {wiring.input, options.output < 0 ? output_.get() : options.output, errors_.get(),
                       control_file_.get(), notify_.write_end.get(), go_.read_end.get(), wiring.arrays},
@@ -75,6 +84,7 @@ Supervisor::Supervisor(const Program& program, const RunPlan& plan, const Fixtur
     if (wiring.input >= 0) launch.descriptors[0] = (streams[0] = reopened(wiring.input, O_RDONLY)).get();
     launch.descriptors[1] = (streams[1] = reopened(output_.get(), O_WRONLY)).get();
   }
+  folder_.emplace(program, plan, launch);
   if (program.stack_padding > 0)  // the stack starts below the environment
     launch.environment->push_back("_=" + std::string(program.stack_padding, '_'));
   launch.arguments.push_back(program.file);
@@ -91,6 +101,7 @@ void Supervisor::fill_control(const Options& options) const {
   control().flushes_caches = options.flushes_caches;
   control().waits_to_start = options.waits_to_start;
   control().leaves_calls = plan_.leaves_calls;
+  control().opens_files = has_landlock();
   control().memory_limit = plan_.limits.memory_bytes;
   control().stack_limit = usable_stack(program_, plan_.limits);
   control().output_limit = plan_.limits.output_bytes;
@@ -224,6 +235,7 @@ Execution Supervisor::finish(Event event) {
   if (started_) charge(execution, wall_ns);
   const ExitStatus status = child_->finish();
   if (event == Event::ended) execution.own_exit = status;
+  folder_->sort_output(output_, errors_);
   execution.output = Mapping(output_, Mapping::Access::read);
   execution.errors = Mapping(errors_, Mapping::Access::read);
   return execution;

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "judge_sim/run/execution.hpp"
+#include "judge_sim/run/run_folder.hpp"
 #include "judge_sim/run/solution_sandbox.hpp"
 
 namespace pond {
@@ -60,12 +61,13 @@ class Supervisor {
 
   const Program& program_;
   const RunPlan& plan_;
-  Fd control_file_ = Fd::in_memory("control", sizeof(protocol::Control));
+  Fd control_file_;
   Mapping control_block_{control_file_, Mapping::Access::write};
   Fd output_ = Fd::in_memory("stdout");
   Fd errors_ = Fd::in_memory("stderr");
   Pipe notify_;
   Pipe go_;
+  std::optional<RunFolder> folder_;
   std::optional<Child> child_;
   std::optional<ProcessWatch> process_;
   bool started_ = false;

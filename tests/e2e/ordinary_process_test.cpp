@@ -120,8 +120,10 @@ TEST_CASE("yosupo compiles for Zen 3, with the judge's macros and library" * doc
       int main() { puts(ANSWER); })";
   const JudgeReply judged = arena.judge_program(code, {"--profile", "yosupo", "-I", "acl"});
   CHECK_MESSAGE(judged.verdict == "Accepted", judged.message);
-  for (const auto& feature : missing_features({"sse4a", "vaes"}))
-    CHECK_CONTAINS(judged.json["warnings"].dump(), feature);
+  for (const auto& feature : missing_features({"sse4a", "vaes", "mwaitx"})) {
+    CHECK(judged.json["warnings"].dump().find(feature) == std::string::npos);
+    CHECK_CONTAINS(arena.pond({"doctor", "--profile", "yosupo"}).out, feature);
+  }
   CHECK_CONTAINS(arena.pond({"gen", "solution.cpp", "--profile", "yosupo", "-I", "acl"}).out,
                  "#include <atcoder/all>");
 

@@ -43,8 +43,9 @@ Launch Playground::launch(std::vector<std::string> arguments) const {
 }
 
 Reply Playground::run(std::vector<std::string> arguments, const std::string& input) const {
-  auto [status, timed_out, out, err] = run_process(launch(std::move(arguments)), {.input = input});
-  return {status.signal ? 128 + status.signal : status.code, std::move(out), std::move(err)};
+  ProcessResult result = run_process(launch(std::move(arguments)), {.input = input});
+  const ExitStatus status = result.status;
+  return {status.signal ? 128 + status.signal : status.code, std::move(result.out), std::move(result.err)};
 }
 
 Reply Playground::pond(std::vector<std::string> arguments, const std::string& input) const {

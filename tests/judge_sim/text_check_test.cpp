@@ -26,4 +26,11 @@ TEST_CASE("with a tolerance, words that are not numbers must match") {
   CHECK_FALSE(check_numbers("0.01", "0.01", 0.001).zeros_would_pass);
 }
 
+TEST_CASE("ignore_case lets letters match in either case, and nothing else") {
+  CHECK(check_text("YES\nno 1\n", "Yes\nNo 1\n", true).fault.empty());
+  CHECK(check_text("YES no", "Yes Yes", true).fault == "line 1, column 5: found 'no', expected 'Yes'");
+  CHECK(!check_text("YES\n1", "Yes 1", true).fault.empty());
+  CHECK(check_numbers("YES 1.0", "Yes 1", 1e-6, true).fault.empty());
+}
+
 }  // namespace pond

@@ -35,6 +35,33 @@ TEST_CASE("Competitive Companion's message becomes a problem with its samples an
   CHECK(workspace.find_problem(receive_problem(workspace, interactive.dump()).id).interactor);
 }
 
+TEST_CASE("a limit of 0 in Competitive Companion's message stands for the default") {
+  const Playground playground;
+  const Workspace workspace(playground.path());
+  const Json message = companion_message("Zero").set("timeLimit", 0).set("memoryLimit", 0);
+  const Problem problem = workspace.find_problem(receive_problem(workspace, message.dump()).id);
+  CHECK(problem.limits == Limits());
+  CHECK(problem.cases.size() == 2);
+}
+
+TEST_CASE("Competitive Companion's message names the input file and the output file") {
+  const Playground playground;
+  const Workspace workspace(playground.path());
+  const auto file = [](const char* name) { return Json::object({{"type", "file"}, {"fileName", name}}); };
+  const auto receive = [&](const std::string& name, const Json& input, const Json& output) {
+    const Json message = companion_message(name).set("input", input).set("output", output);
+    return workspace.find_problem(receive_problem(workspace, message.dump()).id);
+  };
+  const Problem both = receive("Both", file("a \"b\".in"), file("a.out"));
+  CHECK(both.input_file == "a \"b\".in");
+  CHECK(both.output_file == "a.out");
+  CHECK(receive("One", file("a.in"), Json::object({{"type", "stdout"}})).output_file.empty());
+  CHECK(receive("Any", Json::object({{"type", "regex"}, {"pattern", "a.*"}}), file("a.out"))
+            .input_file.empty());
+  CHECK_CONTAINS(error_of([&] { receive("Up", file("../a.in"), file("a.out")); }), "a plain name");
+  CHECK(!fs::exists(playground / "solutions/up"));
+}
+
 TEST_CASE("a received problem overwrites nothing, and stays in solutions/") {
   const Playground playground;
   const Workspace workspace(playground.path());

@@ -71,6 +71,10 @@ std::string excess_of(std::string_view file, const Source& source, const FileOpt
 
 std::string submission_file(const Workspace& workspace, const Source& source, const FileOptions& options,
                             const SourceText& code) {
+  if (!source.added_flags.empty())
+    throw InputError(
+        "the judge gets a file and no flags, so --define and --flag are for runs here alone; put "
+        "a #define or a #pragma in the source");
   if (generator::find_defect(source.text)) {
     // A header's defects were refused when it was bundled, so this one is the entry's own.
     const auto defect = generator::find_defect(source.node ? source.text : read_file(source.kernel));

@@ -111,7 +111,8 @@ ComparedSources compare_sources(const Workspace& workspace, Runner& runner, cons
   ComparedSources result = time_sources(workspace, runner, a, b, plan);
 
   const Uninterrupted shield;
-  const bool official = request.conditions.are_the_judges() && !request.unchecked && a.language == b.language;
+  const bool official = request.conditions.are_the_judges() && !request.unchecked && b.added_flags.empty() &&
+                        a.language == b.language;
   const lineage::Comparison comparison = file_sources(workspace, a, b, official, result);
   auto store = write_store(workspace);
   if (!request.unchecked) add_comparison(store, comparison);

@@ -25,7 +25,7 @@ struct JudgeRequest {
   std::string message;
   RunnerChoice runner_choice;
 
-  bool is_official() const { return conditions.are_the_judges() && !sanitize; }
+  bool is_official() const { return conditions.are_the_judges() && !sanitize && source.added_flags.empty(); }
 };
 
 struct Judged {

@@ -12,18 +12,13 @@
 #include "support/hash.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
+#include "workspace/package_language.hpp"
 #include "workspace/snapshot.hpp"
 
 namespace pond {
 namespace {
 
 constexpr int64_t limit_while_measuring_ns = 30'000'000'000;
-
-std::string grader_language(const Profile& profile) {
-  for (const auto& [name, language] : profile.languages)
-    if (language.uses_grader) return name;
-  return "";
-}
 
 // A submission is one file, so the sources of a folder are joined into one.
 fs::path entry_of(const JuryProgram& program, const TempDir& scratch) {
@@ -89,7 +84,6 @@ JudgeResult judge_jury_solution(const Workspace& workspace, const Problem& probl
   options.include_folders.insert(options.include_folders.begin(), includes.folders.begin(),
                                  includes.folders.end());
   if (fs::is_directory(program.path)) options.include_folders.push_back(program.path);
-  const bool chooses_language = options.language.empty() && !solution.uses_grader;
   if (solution.uses_grader)
     options.language = grader_language(workspace.choose_profile(options.profile, problem));
 
@@ -101,9 +95,6 @@ JudgeResult judge_jury_solution(const Workspace& workspace, const Problem& probl
   } catch (const InputError& error) {  // such as a header that is missing
     return {.verdict = Verdict::compile_error, .compiler_output = error.what()};
   }
-  // The package's flags come last, so its standard is the one that holds.
-  if (Language& language = source.profile.languages.at(source.language); chooses_language && !language.is_c)
-    std::ranges::copy(program.flags, std::back_inserter(language.flags));
   Job job = job_for(workspace, Task::judge, source);
   job.judge_plan = {.runs = 1, .fail_fast = fail_fast};
   return LocalRunner(workspace).run_one(job).judged;

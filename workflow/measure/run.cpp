@@ -60,6 +60,19 @@ std::vector<std::string> keep_binary(const WriteGuard& guard, const Builder& bui
   return command;
 }
 
+void save_input(const WriteGuard& guard, const RunRequest& request, const Problem& problem) {
+  if (problem.is_function())
+    throw InputError(
+        "the driver of {} makes its inputs in memory, so there is no file to save; --keep saves a "
+        "program that makes them",
+        problem.id);
+  if (request.conditions.cases.empty())
+    throw InputError("--save-input writes a case's input; name it with --case");
+  const OutputFile file{request.save_input, OutputFile::Content::other};
+  guard.check(file);
+  guard.write(file, load_test(problem, problem.cases.front()).input.bytes());
+}
+
 }  // namespace
 
 Source resolve_program(const Workspace& workspace, const std::string& spec, SourceOptions options) {
@@ -81,6 +94,8 @@ Ran run_source(const Workspace& workspace, const RunRequest& request) {
   const bool is_own_case = choose_one_case(request, source);
   const Problem& problem = *source.problem;
   const Case& test = problem.cases.front();
+  if (!request.save_input.empty()) save_input(guard, request, problem);
+  guard.protect(request.save_input);
 
   // The language's flags reach the solution, and not the harness or the driver.
   auto& flags = source.profile.languages.at(source.language).flags;

@@ -18,6 +18,7 @@ struct RunRequest {
   std::string input;      // a file; with neither this nor a case, it is pond's own stdin
   std::string keep;       // where to save a binary that runs without pond
   bool sanitize = false;
+  std::string save_input{};  // where to write the input of the case
 };
 
 struct Ran {

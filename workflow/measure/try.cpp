@@ -59,10 +59,12 @@ class Trying {
     tried_.objective = request.measuring.objective_for(source);
     if (!judging_.is_official() && request.against.empty())
       throw InputError(
-          "runs on other cases or limits than the problem's never rank, so they have no best; name a source "
+          "runs on other cases, limits or flags than the problem's never rank, so they have no best; name a "
+          "source "
           "with --against, or change problem.toml");
     if (!is_for_best())
-      log::warning("these are not the problem's own cases, limits and objective, so @best will not change");
+      log::warning(
+          "these are not the problem's own cases, limits, flags and objective, so @best will not change");
     if (!request.against.empty())
       named_ = resolve_beside(workspace, request.against, judging_.source, source);
   }

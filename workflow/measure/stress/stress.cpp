@@ -48,13 +48,15 @@ std::unique_ptr<StressTarget> target_for(const Workspace& workspace, const Stres
   Problem& problem = *source.problem;
   Conditions conditions = request.conditions;
   auto ranges = take_ranges(problem, conditions);
+  std::vector<Case> own_cases = problem.cases;
   if (!problem.is_function() && conditions.cases.empty()) problem.cases = {input_case(problem)};
   conditions.seed = conditions.seed.value_or(1);
   conditions.apply(source);
+  if (!conditions.cases.empty()) own_cases = problem.cases;
   problem.cases.resize(1);
   if (!problem.is_function()) {
     problem.cases = {input_case(problem)};
-    return make_program_target(workspace, source, request);
+    return make_program_target(workspace, source, request, own_cases);
   }
   if (!request.generator.empty())
     throw InputError("the driver of {} makes its inputs; vary them with --param NAME=LOW..HIGH", problem.id);
@@ -82,6 +84,7 @@ std::vector<std::string> repeating_command(const StressRequest& request, const P
   add("-p", request.source.problem);
   for (const auto& folder : request.source.include_folders) add("-I", folder);
   for (const auto& define : request.source.defines) add("-D", define);
+  for (const auto& flag : request.source.added_flags) add("--flag", flag);
   add("--profile", request.source.profile);
   add("--lang", request.source.language);
   const Conditions& conditions = request.conditions;
@@ -132,7 +135,7 @@ Stressed stress_target(const Workspace& workspace, const StressTarget& target, c
   finding.saved = request.save;
   finding.input_file = request.save ? target.save(workspace, search.found->example, finding)
                                     : write_failing_input(workspace, finding);
-  if (request.save && request.conditions.keep_the_rules() && !request.sanitize)
+  if (request.save && request.conditions.keep_the_rules() && !request.sanitize && source.added_flags.empty())
     record_refutation(workspace, source, finding.input_file.stem());
   stressed.repeat = repeating_command(request, *source.problem, finding);
   for (const auto& warning : finding.warnings) log::warning("{}", warning);

@@ -18,8 +18,8 @@ struct StressRequest {
   std::string spec;
   SourceOptions source;
   Conditions conditions;  // the seed is the first to try, and a parameter may be a range, as in n=1..300
-  std::string against;    // a SRC; empty: the problem's reference
-  std::string generator;  // a file; empty: the problem's
+  std::string against;    // a SRC, or any program; empty: the problem's reference
+  std::string generator;  // a file; empty: the last one, or the problem's
   std::optional<int64_t> budget_ns;
   std::optional<int64_t> most_runs;
   bool sanitize = false;
@@ -62,11 +62,13 @@ struct ParamRange {
   int64_t high = 0;
 };
 
-// In both, the source's problem has one case, which gives the rules and the other parameters.
+// In both, the source's problem has one case, which gives the rules and the other parameters. Where nothing
+// names a generator, those of `own_cases` serve.
 std::unique_ptr<StressTarget> make_function_target(const Workspace& workspace, const Source& source,
                                                    std::vector<ParamRange> ranges, bool sanitize);
 std::unique_ptr<StressTarget> make_program_target(const Workspace& workspace, const Source& source,
-                                                  const StressRequest& request);
+                                                  const StressRequest& request,
+                                                  const std::vector<Case>& own_cases);
 
 // One checked run. The finding holds all but the input and the answer.
 std::optional<Finding> find_fault(const Program& program, Fixture& fixture, const Limits& limits);
