@@ -118,21 +118,28 @@ struct RealSteps : Playground {
     return declined ? declined->reason : std::get<Draft>(proposal).prelude;
   }
 
-  // Every step must apply, and the result be accepted.
-  std::string boosted_by(const std::vector<boosting::Step>& steps) const {
+  // Every step must apply.
+  Source source_after(const std::vector<boosting::Step>& steps) const {
     Draft draft = boosting::first_draft(source);
     for (const auto& step : steps) {
       const Proposal proposal = propose(step, draft);
       if (const auto* declined = std::get_if<Declined>(&proposal)) FAIL(declined->reason);
       draft = std::get<Draft>(proposal);
     }
-    const Source boosted = boosting::source_of(workspace, source, draft).value();
+    return boosting::source_of(workspace, source, draft).value();
+  }
+
+  std::string accepted_text(const Source& boosted) const {
     Job job = job_for(workspace, Task::judge, boosted);
     job.judge_plan.runs = 1;
     job.lints = true;
     const JudgeResult result = LocalRunner(workspace).perform(job).judged;
     CHECK_MESSAGE(result.verdict == Verdict::accepted, result.compiler_output);
     return boosted.text;
+  }
+
+  std::string boosted_by(const std::vector<boosting::Step>& steps) const {
+    return accepted_text(source_after(steps));
   }
 
   Workspace workspace{path()};
@@ -207,6 +214,21 @@ TEST_CASE("clang's assembly of a boosted source builds with duck.ac's compiler, 
 TEST_CASE("the steps of the prelude and the options work together") {
   RealSteps(contestants_sum)
       .boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::unroll_step});
+}
+
+TEST_CASE(
+    "on duck.ac unused streams are not constructed, and AVX2 is turned on" *
+    doctest::skip(Toolchain(Profile{.compiler = "gcc-9.3.0/bin/x86_64-conda-linux-gnu-g++"}).stands_in() ||
+                  !missing_features({"avx2"}).empty())) {
+  const RealSteps steps(R"(#include <cstdio>
+    #include <iostream>
+    int main() { int a, b; std::scanf("%d%d", &a, &b); std::printf("%d\n", a + b); })",
+                        "duck");
+  const Source boosted = steps.source_after({boosting::io_step, boosting::start_step, boosting::isa_step});
+  CHECK_CONTAINS(steps.accepted_text(boosted), "avx2");
+  CHECK(steps.habits.uses({"std::ios_base::Init::Init"}));
+  CHECK(
+      !boosting::Habits(builder_for(steps.workspace, boosted), boosted).uses({"std::ios_base::Init::Init"}));
 }
 
 TEST_CASE("pond boost exits with 1 and names no file if it keeps no step") {

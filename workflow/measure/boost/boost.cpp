@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "history/store.hpp"
+#include "model/notation.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/log.hpp"
@@ -18,6 +19,7 @@ namespace pond {
 namespace {
 
 constexpr int64_t budget_parts_per_stress = 12;
+constexpr int64_t budget_parts_per_slow_case = 400;  // such a case is raced alone, so that more steps fit
 
 std::vector<std::string> known_step_names(const std::vector<std::string>& asked,
                                           const std::vector<boosting::Step>& steps) {
@@ -105,10 +107,15 @@ class Booster {
 
   boosting::Raced race(const boosting::Habits& habits, const std::vector<boosting::Step>& steps,
                        const std::vector<std::string>& skipped) {
+    const int64_t slowest_ns = judged().time_ns.value_or(0);
     constexpr int64_t runs_of_a_decision = 4 * fewest_pairs_for_interval;  // two sources, on about two cases
-    const int64_t deciding_ns = std::max(runs_of_a_decision * judged().time_ns.value_or(0), budget_ns_ / 8);
+    const int64_t deciding_ns = std::max(runs_of_a_decision * slowest_ns, budget_ns_ / 8);
     const int64_t finishing_ns = stress_ns() + judging_ns() + std::min(deciding_ns, budget_ns_ / 3);
+    if (const int64_t least_ns = judging_ns() + runs_of_a_decision / 2 * slowest_ns; least_ns > left_ns())
+      log::warning("the budget will not do: to judge a result and confirm its gain may take another {}",
+                   format_wait(least_ns));
     auto [racing, training] = boosting::split_cases(problem(), judged().cases);
+    if (slowest_ns > budget_ns_ / budget_parts_per_slow_case && !racing.empty()) racing.resize(1);
     const boosting::Original original{
         workspace_,          original_,         habits, judged().memory_kb.value_or(0) << 10,
         std::move(training), problem().seed + 1};

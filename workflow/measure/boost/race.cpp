@@ -15,9 +15,11 @@
 namespace pond::boosting {
 namespace {
 
-// A first look settles a large gain or loss. Otherwise the step gets its share of the time that is left.
+// A first look settles a large gain or loss, unless an interval is cheap. Otherwise the step gets its share
+// of the time that is left.
 constexpr size_t first_look_rounds = 3;
 constexpr size_t most_step_rounds = 200;
+constexpr int64_t cheap_round_ns = 200'000'000;
 constexpr double clear_gain = 0.8;
 constexpr double clear_loss = 1.15;
 constexpr double likely_gain = 0.98;  // enough where the interval still holds 1
@@ -131,7 +133,9 @@ class StepRace {
   Compared time_against_leader(const Source& rival, size_t index) {
     Compared first_look = time_rounds(rival, first_look_rounds);
     const auto& ratio = first_look.conclusion.overall;
-    if (!ratio || ratio->median < clear_gain || ratio->median > clear_loss) return first_look;
+    if (!ratio) return first_look;
+    if (round_ns_ > cheap_round_ns && (ratio->median < clear_gain || ratio->median > clear_loss))
+      return first_look;
     const auto rounds =
         std::min<size_t>(second_look_ns(index) / std::max<int64_t>(round_ns_, 1), most_step_rounds);
     return rounds >= 2 * first_look_rounds ? time_rounds(rival, rounds) : first_look;
