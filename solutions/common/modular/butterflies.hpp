@@ -1,11 +1,9 @@
-// Passes over nodes of the tree in roots.hpp. Residues are within 2p on the way down, and within p on the way
-// up. Every pass swaps the lanes of all vectors (see field.hpp).
-//
-// Two levels at once take five products but only three reductions, since products that are added
-// are reduced together.
+// Passes over nodes of the tree in roots.hpp, one to three levels at a time. Residues are biased and within
+// 2p on the way down. On the way up they are plain, and less than p in size.
 #pragma once
 
 #include "common/modular/roots.hpp"
+#include "common/pipeline.hpp"
 
 namespace modular {
 
@@ -16,78 +14,119 @@ struct Nodes {
   std::size_t first, count;
 };
 
-// Replaces each node by its children. The nodes are read at `from`, which may be their own place.
-inline void split_in_two(const Residue* from, Nodes nodes, Roots roots) {
-  const std::size_t half = nodes.size / 2;
-  Residue* to = nodes.data;
-  for (std::size_t k = nodes.first; k < nodes.first + nodes.count; ++k, from += half, to += half) {
-    const Words w = splat(roots.w[k]);
-    for (const Residue* end = from + half; from != end; from += 8, to += 8) {
-      const Words kept = shrink(swap_lanes(load(from))), turned = reduce(load_operand(from + half) * w);
-      store(to, kept + turned);
-      store(to + half, kept - turned);
+// One level of a pass: `Count` butterflies, of which each `half` in a row belong to one node.
+template <int Count>
+struct Level {
+  Words* x;
+  int half;
+
+  INLINE int node(int butterfly) const { return butterfly / half; }
+  INLINE Words& low(int butterfly) const { return x[butterfly + node(butterfly) * half]; }
+  INLINE Words& high(int butterfly) const { return x[butterfly + node(butterfly) * half + half]; }
+
+  // times() on the high vectors from butterfly `first`, which hold halves. Node j has the root w[Step·j].
+  // Each operation is done for all butterflies before the next, as the processor does not look far enough
+  // ahead to overlap their chains by itself. The low vectors are shrunk while the last products arrive.
+  template <int Step>
+  INLINE void turn_and_shrink(int first, const Twiddle* w) const {
+    Words lows[Count];
+    UNROLLED for (int i = first; i < Count; ++i) lows[i] =
+        in_order(multiply_add(high(i), splat_at(w[Step * node(i)].low)));
+    UNROLLED for (int i = first; i < Count; ++i) high(i) =
+        in_order(multiply_add(high(i), splat_at(w[Step * node(i)].high)));
+    UNROLLED for (int i = first; i < Count; ++i) lows[i] = in_order(halves(lows[i]));
+    UNROLLED for (int i = first; i < Count; ++i) lows[i] = in_order(over_2_to_the_16(lows[i]));
+    UNROLLED for (int i = 0; i < Count; ++i) low(i) = in_order(shrink(low(i)));
+    UNROLLED for (int i = first; i < Count; ++i) high(i) += lows[i];
+  }
+};
+
+// x has a vector from each of the `Radix` parts of node k, and gets one of each descendant. `IsNode0` saves
+// the multiplications by 1. The first levels may be done already, down to one of `FirstWidth` nodes.
+template <int Radix, bool IsNode0 = false, int FirstWidth = 1>
+INLINE void split_vectors(Words* x, const Twiddle* w, std::size_t k) {
+  constexpr int count = Radix / 2;
+  UNROLLED for (int half = count / FirstWidth; half > 0; half /= 2) {
+    const Level<count> level{x, half};
+    const int by_one = IsNode0 ? half : 0;
+    UNROLLED for (int i = 0; i < count; ++i) level.high(i) =
+        in_order(i < by_one ? shrink(level.high(i) - bias) : halves_of_biased(level.high(i)));
+    level.template turn_and_shrink<1>(by_one, w + k * (count / half));
+    UNROLLED for (int i = 0; i < count; ++i) {
+      const Words kept = level.low(i), turned = level.high(i);
+      level.high(i) = in_order(kept - turned);
+      level.low(i) = in_order(kept + turned);
     }
   }
 }
 
-// The reverse, in place. It leaves each node twice too large.
-inline void merge_two(Nodes nodes, Roots roots) {
-  const std::size_t half = nodes.size / 2;
+// The reverse. It leaves the node `Radix` times too large. The table gives inverses negated, so differences
+// are reversed.
+template <int Radix, bool IsNode0 = false>
+INLINE void merge_vectors(Words* x, const Twiddle* w, std::size_t k) {
+  constexpr int count = Radix / 2;
+  const std::ptrdiff_t after_mirror = RootTable::mirror(k) + 1;
+  UNROLLED for (int half = 1; half <= count; half *= 2) {
+    const Level<count> level{x, half};
+    const int by_one = IsNode0 ? half : 0;
+    UNROLLED for (int i = 0; i < count; ++i) {
+      const Words left = level.low(i), right = level.high(i);
+      level.high(i) = in_order(i < by_one ? shrink(left - right) : halves(right - left));
+      level.low(i) = in_order(left + right);
+    }
+    level.template turn_and_shrink<-1>(by_one, w + after_mirror * (count / half) - 1);
+  }
+}
+
+// Lets `change` change a vector from each of `Radix` parts, which lie `part` residues apart.
+template <int Radix, class Change>
+INLINE void change_column(Residue* at, std::size_t part, Change change) {
+  Words x[Radix];
+  UNROLLED for (int i = 0; i < Radix; ++i) x[i] = load(at + i * part);
+  change(x);
+  UNROLLED for (int i = 0; i < Radix; ++i) store(at + i * part, x[i]);
+}
+
+enum class Way { down, up };
+
+// Replaces each node by its `Radix` descendants, or those by the node.
+template <Way Direction, int Radix>
+__attribute__((noinline)) void run_pass(Nodes nodes, const Twiddle* roots) {
+  const std::size_t part = nodes.size / Radix;
   Residue* at = nodes.data;
-  for (std::size_t k = nodes.first; k < nodes.first + nodes.count; ++k, at += half) {
-    const Words w = splat(roots.w[Roots::mirror(k)]);
-    for (const Residue* end = at + half; at != end; at += 8) {
-      const Words left = load(at), right = load(at + half);
-      store(at, swap_lanes(shrink(left + right)));
-      store(at + half, reduce(operand(right - left) * w));
+  for (std::size_t k = nodes.first; k < nodes.first + nodes.count; ++k, at += nodes.size - part) {
+    for (const Residue* end = at + part; at != end; at += 8) {
+      change_column<Radix>(at, part, [&](Words* x) INLINED {
+        if (Direction == Way::down) split_vectors<Radix>(x, roots, k);
+        if (Direction == Way::up) merge_vectors<Radix>(x, roots, k);
+      });
     }
   }
 }
 
-// Replaces each node by its grandchildren. With quarters x0 to x3, those are x0 + r·x1 + r^2·x2 + r^3·x3 for
-// r = w[2k], -w[2k], w[2k + 1] and -w[2k + 1].
-inline void split_in_four(const Residue* from, Nodes nodes, Roots roots) {
-  const std::size_t quarter = nodes.size / 4;
-  Residue* to = nodes.data;
-  for (std::size_t k = nodes.first; k < nodes.first + nodes.count;
-       ++k, from += 3 * quarter, to += 3 * quarter) {
-    const Words square = splat(roots.w[k]);
-    const Words left = splat(roots.w[2 * k]), left_cube = splat(roots.cubes[2 * k]);
-    const Words right = splat(roots.w[2 * k + 1]), right_cube = splat(roots.cubes[2 * k + 1]);
-    for (const Residue* end = from + quarter; from != end; from += 8, to += 8) {
-      const Words turned = reduce(load_operand(from + 2 * quarter) * square);  // within 0.74p
-      const Operand x1 = load_operand(from + quarter), x3 = load_operand(from + 3 * quarter);
-      const Words left_odd = reduce(x1 * left + x3 * left_cube);  // within 0.97p
-      const Words right_odd = reduce(x1 * right + x3 * right_cube);
-      const Words kept = shrink(swap_lanes(load(from)));
-      const Words left_even = shrink(kept + turned), right_even = shrink(kept - turned);
-      store(to, left_even + left_odd);
-      store(to + quarter, left_even - left_odd);
-      store(to + 2 * quarter, right_even + right_odd);
-      store(to + 3 * quarter, right_even - right_odd);
-    }
+constexpr int root_radix = 8;
+
+// The first pass, from [0, p). `IsShort` says that the upper half is zeros, so that both children of the root
+// equal the lower half. `prepare` gets each biased vector first.
+template <bool IsShort, class Prepare>
+__attribute__((noinline)) void split_root(Residue* data, std::size_t size, const Twiddle* roots,
+                                          Prepare prepare) {
+  constexpr int filled = IsShort ? root_radix / 2 : root_radix;
+  for (std::size_t i = 0; i < size / root_radix; i += 8) {
+    change_column<root_radix>(data + i, size / root_radix, [&](Words* x) INLINED {
+      UNROLLED for (int j = 0; j < root_radix; ++j) x[j] = j < filled ? prepare(x[j] + bias) : x[j - filled];
+      split_vectors<root_radix, true, root_radix / filled>(x, roots, 0);
+    });
   }
 }
 
-// The reverse, in place. It leaves each node four times too large.
-inline void merge_four(Nodes nodes, Roots roots) {
-  const std::size_t quarter = nodes.size / 4;
-  Residue* at = nodes.data;
-  for (std::size_t k = nodes.first; k < nodes.first + nodes.count; ++k, at += 3 * quarter) {
-    const std::ptrdiff_t m = Roots::mirror(k);  // these are inverses negated, so differences are reversed
-    const Words square = splat(roots.w[m]);
-    const Words left = splat(roots.w[2 * m + 1]), left_cube = splat(roots.cubes[2 * m + 1]);
-    const Words right = splat(roots.w[2 * m]), right_cube = splat(roots.cubes[2 * m]);
-    for (const Residue* end = at + quarter; at != end; at += 8) {
-      const Words y0 = load(at), y1 = load(at + quarter), y2 = load(at + 2 * quarter),
-                  y3 = load(at + 3 * quarter);
-      const Words left_even = shrink(y0 + y1), right_even = shrink(y2 + y3);
-      const Operand left_odd = operand(y1 - y0), right_odd = operand(y3 - y2);
-      store(at + quarter, reduce(left_odd * left + right_odd * right));
-      store(at + 3 * quarter, reduce(left_odd * left_cube + right_odd * right_cube));
-      store(at + 2 * quarter, reduce(operand(right_even - left_even) * square));
-      store(at, swap_lanes(shrink(left_even + right_even)));
-    }
+// The last pass, to [0, p).
+__attribute__((noinline)) inline void merge_root(Residue* data, std::size_t size, const Twiddle* roots) {
+  for (std::size_t i = 0; i < size / root_radix; i += 8) {
+    change_column<root_radix>(data + i, size / root_radix, [&](Words* x) INLINED {
+      merge_vectors<root_radix, true>(x, roots, 0);
+      UNROLLED for (int j = 0; j < root_radix; ++j) x[j] = lift<p>(x[j]);
+    });
   }
 }
 

@@ -84,6 +84,13 @@ INLINE Products operator*(Operand x, Words factor) {
 INLINE Products operator+(Products a, Products b) { return {a.even + b.even, a.odd + b.odd}; }
 INLINE Products operator-(Products a, Products b) { return {a.even - b.even, a.odd - b.odd}; }
 
+// The value is computed here, and not wherever the compiler likes.
+template <class Vector>
+INLINE Vector in_order(Vector x) {
+  asm volatile("" : "+x"(x));
+  return x;
+}
+
 // Fixes the order of a long sum. The compiler would regroup it, and run out of registers.
 INLINE void accumulate(Products& sum, Products term) {
   Sums even = sum.even + term.even, odd = sum.odd + term.odd;

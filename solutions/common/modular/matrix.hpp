@@ -3,6 +3,10 @@
 // A matrix is stored as its four quadrants, one after another, and each of them in the same way. So every sum
 // of quadrants is one loop over adjacent memory, and the leaves need no packing. Below the last level is a
 // grid of leaves, by rows. Rows go in and come out one at a time, so no matrix is ever held in plain order.
+//
+// Before the product, one quadrant of each factor is replaced by a sum of three, at every level. Each factor
+// of the seven products is then a quadrant or one sum of two, so a level takes six sums in place of eight.
+// This is the alternative basis of Karstadt and Schwartz.
 #pragma once
 
 #include "common/io/pages.hpp"
@@ -36,7 +40,12 @@ class MatrixProduct {
     });
   }
 
-  void multiply() { multiply(levels_, a(), b(), c(), c() + c_.area(levels_)); }
+  // Call it once, after all rows are set.
+  void multiply() {
+    change_basis<true>(a(), a_, levels_);
+    change_basis<false>(b(), b_, levels_);
+    multiply(levels_, a(), b(), c(), c() + c_.area(levels_));
+  }
 
   void get_row_of_product(int row, Residue* values, int count) const {
     const Words scale = splat(as_factor(word));
@@ -104,6 +113,21 @@ class MatrixProduct {
   }
   static constexpr auto add = combine<1>, subtract = combine<-1>;
 
+  // a21 becomes a21 + a22 - a11, and b12 becomes b22 - b12 + b11.
+  template <bool IsA>
+  static void change_basis(Residue* matrix, Grid grid, int levels) {
+    if (levels == 0) return;
+    const std::size_t area = grid.area(levels - 1);
+    Residue* const changed = matrix + (IsA ? 2 : 1) * area;
+    _Pragma("GCC unroll 4") for (std::size_t i = 0; i < area; i += 8) {
+      const Words difference =
+          IsA ? load(changed + i) - load(matrix + i) : load(matrix + i) - load(changed + i);
+      store(changed + i, centre(shrink(difference + load(matrix + 3 * area + i))));
+    }
+    for (int quadrant = 0; quadrant < 4; ++quadrant)
+      change_basis<IsA>(matrix + quadrant * area, grid, levels - 1);
+  }
+
   static INLINE Words sum(Words x, Words y) { return lower<2 * p>(x + y); }  // of entries of C
 
   void multiply_grids(const Residue* a, const Residue* b, Residue* c) const {
@@ -116,8 +140,9 @@ class MatrixProduct {
     }
   }
 
-  // The seven products are named as in Boyer, Dumas, Pernet and Zhou. Each waits in a quadrant of c or in a
-  // temporary that its factors have left, so that one pass combines them all.
+  // The seven products, and the sums s2 and t2 of the new basis, are named as in Boyer, Dumas, Pernet and
+  // Zhou. Each waits in a quadrant of c or in a temporary that its factors have left, so that one pass
+  // combines them all.
   void multiply(int levels, const Residue* a, const Residue* b, Residue* c, Residue* spare) const {
     if (levels == 0) {
       multiply_grids(a, b, c);
@@ -125,8 +150,8 @@ class MatrixProduct {
     }
     const std::size_t a_area = a_.area(levels - 1), b_area = b_.area(levels - 1),
                       c_area = c_.area(levels - 1);
-    const Residue *a11 = a, *a12 = a11 + a_area, *a21 = a12 + a_area, *a22 = a21 + a_area;
-    const Residue *b11 = b, *b12 = b11 + b_area, *b21 = b12 + b_area, *b22 = b21 + b_area;
+    const Residue *a11 = a, *a12 = a11 + a_area, *s2 = a12 + a_area, *a22 = s2 + a_area;
+    const Residue *b11 = b, *t2 = b11 + b_area, *b21 = t2 + b_area, *b22 = b21 + b_area;
     Residue *c11 = c, *c12 = c11 + c_area, *c21 = c12 + c_area, *c22 = c21 + c_area;
     const std::size_t temporary = temporary_area(levels);
     Residue *s = spare, *t = s + temporary, *p3 = t + temporary;
@@ -135,18 +160,16 @@ class MatrixProduct {
       multiply(levels - 1, x, y, z, p3 + temporary);
     };
 
-    subtract(a11, a21, s, a_area);
-    subtract(b22, b12, t, b_area);
+    subtract(a22, s2, s, a_area);
+    subtract(t2, b11, t, b_area);
     recurse(s, t, p7);
-    add(a21, a22, s, a_area);
-    subtract(b12, b11, t, b_area);
+    add(s2, a11, s, a_area);
+    subtract(b22, t2, t, b_area);
     recurse(s, t, p5);
-    subtract(s, a11, s, a_area);
-    subtract(b22, t, t, b_area);
-    recurse(s, t, p6);
-    subtract(a12, s, s, a_area);
+    recurse(s2, t2, p6);
+    subtract(a12, s2, s, a_area);
     recurse(s, b22, p3);
-    subtract(t, b21, t, b_area);
+    subtract(t2, b21, t, b_area);
     recurse(a22, t, p4);
     recurse(a12, b21, p2);
     recurse(a11, b11, p1);

@@ -8,67 +8,101 @@
 #include "common/modular/butterflies.hpp"
 
 namespace knob {
-constexpr int ntt_radix = 4;     // of a pass
-constexpr int ntt_block = 1024;  // residues in a subtree that is walked level by level, at most
+constexpr int ntt_radix = 8;     // of a pass
+constexpr int ntt_block = 4096;  // residues in a subtree that is walked level by level, at most
 constexpr int ntt_leaf = 8;      // coefficients at which splitting stops
 }  // namespace knob
-static_assert(knob::ntt_radix == 2 || knob::ntt_radix == 4, "a pass must fit the registers");
+static_assert(knob::ntt_radix == 2 || knob::ntt_radix == 4 || knob::ntt_radix == 8,
+              "a pass must fit the registers");
 static_assert(knob::ntt_leaf >= 8 && (knob::ntt_leaf & (knob::ntt_leaf - 1)) == 0, "a leaf is 2^k vectors");
 static_assert(knob::ntt_block >= knob::ntt_radix * knob::ntt_leaf,
               "a block needs a whole pass above its leaves");
 
 namespace modular {
 
+// Replaces each leaf of a by its product with that of b, divided by 2^32. They come in pairs of siblings.
+//
+// Modulo x^leaf - r, the product with b is a convolution with r·b followed by b. Many of those signals are
+// stored before any is used, since a load that spans two recent stores would wait for them.
+__attribute__((noinline)) inline void multiply_leaves(Nodes a, const Residue* b, const Twiddle* roots) {
+  constexpr std::size_t leaf = knob::ntt_leaf;
+  const std::size_t total = a.count * leaf, batch = std::min(total, 32 * leaf);
+  const Twiddle* parent_root = roots + a.first / 2;
+  for (Residue* taps = a.data; taps != a.data + total; taps += batch, b += batch) {
+    alignas(64) Residue signals[2 * 32 * leaf];
+    for (std::size_t at = 0; at < batch; at += 2 * leaf) {
+      const Twiddle& root = *parent_root++;
+      UNROLLED for (std::size_t i = 0; i < 2 * leaf; i += 8) {
+        const bool is_right = i >= leaf;
+        const Words x = load(b + at + i), turned = times(halves_of_biased(x), root);
+        Residue* signal = signals + 2 * at + i + (is_right ? leaf : 0);
+        store(signal, is_right ? -turned : turned);
+        store(signal + leaf, shrink(x - bias));
+        store(taps + at + i, shrink(load(taps + at + i) - bias));
+      }
+    }
+    for (std::size_t at = 0; at < batch; at += leaf) {
+      avx2::prefetch<leaf * sizeof *b>(b + 2 * batch + at);
+      Words sums[leaf / 8];
+      UNROLLED for (std::size_t j = 0; j < leaf; j += 8) {
+        const Residue* signal = signals + 2 * at + leaf + j;
+        Words& sum = sums[j / 8] = convolve_eight(taps + at, signal);
+        for (std::size_t i = 8; i < leaf; i += 8)
+          sum = shrink(sum + convolve_eight(taps + at + i, signal - i));
+      }
+      UNROLLED for (std::size_t j = 0; j < leaf; j += 8) store(taps + at + j, swap_lanes(sums[j / 8]));
+    }
+  }
+}
+
 class Transform {
  public:
-  static constexpr std::size_t least_size = 4 * knob::ntt_leaf;
+  static constexpr std::size_t least_size = 2 * root_radix * knob::ntt_leaf;
 
   // `size` is a power of two, from least_size to 2^26. Arrays have that many residues, and start a multiple
   // of 32 bytes.
-  explicit Transform(std::size_t size) : half_(size / 2), table_(half_ / knob::ntt_leaf) {
-    for (std::size_t node = half_; node > knob::ntt_leaf; node /= radix_at(node)) swapped_ = !swapped_;
-  }
+  explicit Transform(std::size_t size) : size_(size), roots_(size / knob::ntt_leaf / 2) {}
 
-  // Replaces b by its leaves. It has `count` coefficients in [0, p), and zeros after them.
+  // Replaces b by its leaves. It has `count` coefficients in [0, p), and zeros after them. They are scaled,
+  // to undo the factors that the leaves' products and the merges will leave.
   void forward(Residue* b, std::size_t count) const {
-    for_halves(b, count, [&](const Residue* from, Nodes half) { descend(from, half); });
+    const Residue leaves = size_ / knob::ntt_leaf, inverse = p - (p - 1) / leaves;
+    const Twiddle scale = as_twiddle(product(word, inverse));
+    start(b, count, [&](Words x) INLINED { return times(halves_of_biased(x), scale) + bias; });
+    for (std::size_t k = 0; k < root_radix; ++k) descend(child_of_root(b, k));
   }
 
   // Replaces a, which is as b was, by its product with b, in [0, p).
   void multiply(Residue* a, std::size_t count, const Residue* leaves_of_b) const {
-    for_halves(a, count, [&](const Residue* from, Nodes half) { multiply_below(from, half, leaves_of_b); });
-    // The root's merge also undoes the factors that the leaves and the merges have left.
-    const Residue leaves = 2 * half_ / knob::ntt_leaf, inverse = p - (p - 1) / leaves;
-    const Words scale = splat(as_factor(product(word, inverse)));
-    const auto finish = [&](Words x) { return lift<p>(swap_lanes(reduce(operand(x) * scale))); };
-    for (Residue *low = a, *high = a + half_, *end = high; low != end; low += 8, high += 8) {
-      const Words left = load(low), right = load(high);
-      store(low, finish(left + right));
-      store(high, finish(left - right));
-    }
+    start(a, count, [&](Words x) INLINED { return x; });
+    for (std::size_t k = 0; k < root_radix; ++k) multiply_below(child_of_root(a, k), leaves_of_b);
+    merge_root(a, size_, roots_.w());
   }
 
  private:
-  // Splits the root. A polynomial that fills at most half of the array is its own remainder in both children.
-  template <class Visit>
-  void for_halves(Residue* data, std::size_t count, Visit visit) const {
-    const bool is_short = count <= half_;
-    for (std::size_t i = 0; !is_short && i < half_; i += 8) {
-      const Words low = load(data + i), high = load(data + half_ + i);
-      store(data + i, low + high);
-      store(data + half_ + i, low - high);
-    }
-    visit(is_short ? data : data + half_, Nodes{data + half_, half_, 1, 1});
-    visit(data, Nodes{data, half_, 0, 1});
+  template <class Prepare>
+  void start(Residue* data, std::size_t count, Prepare prepare) const {
+    (count <= size_ / 2 ? split_root<true, Prepare> : split_root<false, Prepare>)(data, size_, roots_.w(),
+                                                                                  prepare);
   }
 
-  // An odd level is done first.
+  Nodes child_of_root(Residue* data, std::size_t k) const {
+    return {data + k * size_ / root_radix, size_ / root_radix, k, 1};
+  }
+
+  // The levels that whole passes would leave over are done first.
   static std::size_t radix_at(std::size_t size) {
-    return __builtin_ctzll(size / knob::ntt_leaf) % 2 == 1 ? 2 : knob::ntt_radix;
+    const int levels = __builtin_ctzll(size / knob::ntt_leaf),
+              levels_of_pass = __builtin_ctz(knob::ntt_radix);
+    return std::size_t{2} << (levels - 1) % levels_of_pass;
   }
 
-  void split(const Residue* from, Nodes nodes) const {
-    (radix_at(nodes.size) == 2 ? split_in_two : split_in_four)(from, nodes, table_.roots());
+  template <Way Direction>
+  void pass(Nodes nodes) const {
+    const std::size_t radix = radix_at(nodes.size);
+    if (radix == 2) run_pass<Direction, 2>(nodes, roots_.w());
+    if (radix == 4) run_pass<Direction, 4>(nodes, roots_.w());
+    if (radix == 8) run_pass<Direction, 8>(nodes, roots_.w());
   }
 
   // Visits small nodes all together, and large ones one at a time.
@@ -80,59 +114,24 @@ class Transform {
       visit(Nodes{nodes.data + i * size, size, nodes.first * radix + i, together});
   }
 
-  void descend(const Residue* from, Nodes nodes) const {
+  void descend(Nodes nodes) const {
     if (nodes.size == knob::ntt_leaf) return;
-    split(from, nodes);
-    for_children(nodes, [&](Nodes below) { descend(below.data, below); });
+    pass<Way::down>(nodes);
+    for_children(nodes, [&](Nodes below) { descend(below); });
   }
 
-  void multiply_below(const Residue* from, Nodes nodes, const Residue* leaves_of_b) const {
+  void multiply_below(Nodes nodes, const Residue* leaves_of_b) const {
     if (nodes.size == knob::ntt_leaf) {
-      (swapped_ ? multiply_leaves<true>
-                : multiply_leaves<false>)(nodes, leaves_of_b + nodes.first * knob::ntt_leaf, table_.roots());
+      multiply_leaves(nodes, leaves_of_b + nodes.first * knob::ntt_leaf, roots_.w());
       return;
     }
-    split(from, nodes);
-    for_children(nodes, [&](Nodes below) { multiply_below(below.data, below, leaves_of_b); });
-    (radix_at(nodes.size) == 2 ? merge_two : merge_four)(nodes, table_.roots());
+    pass<Way::down>(nodes);
+    for_children(nodes, [&](Nodes below) { multiply_below(below, leaves_of_b); });
+    pass<Way::up>(nodes);
   }
 
-  static INLINE Words swap_if(bool wanted, Words x) { return wanted ? swap_lanes(x) : x; }
-
-  // Modulo x^leaf - r, the product with b is a convolution with r·b followed by b. All of those are stored
-  // before any is used, since a load that spans two recent stores would wait for them.
-  template <bool Swapped>
-  __attribute__((noinline)) static void multiply_leaves(Nodes leaves, const Residue* b, Roots roots) {
-    constexpr std::size_t leaf = knob::ntt_leaf;
-    alignas(64) Residue signals[2 * knob::ntt_block];
-    Residue* a = leaves.data;
-    const std::size_t total = leaves.count * leaf;
-    for (std::size_t at = 0; at < total; at += 2 * leaf) {
-      const Words root = splat(roots.w[(leaves.first + at / leaf) / 2]);
-      UNROLLED for (std::size_t i = 0; i < 2 * leaf; i += 8) {
-        const bool is_right = i >= leaf;
-        const Operand x = load_operand(b + at + i);
-        Residue* signal = signals + 2 * at + i + (is_right ? leaf : 0);
-        store(signal, swap_if(!Swapped, reduce(x * (is_right ? -root : root))));
-        store(signal + leaf, swap_if(Swapped, shrink(x.even)));
-        store(a + at + i, swap_if(Swapped, shrink(load(a + at + i))));
-      }
-    }
-    for (std::size_t at = 0; at < total; at += leaf) {
-      avx2::prefetch<leaf * sizeof *b>(b + total + at);  // for the next block
-      Words sums[leaf / 8];
-      UNROLLED for (std::size_t j = 0; j < leaf; j += 8) {
-        const Residue* signal = signals + 2 * at + leaf + j;
-        Words& sum = sums[j / 8] = convolve_eight(a + at, signal);
-        for (std::size_t i = 8; i < leaf; i += 8) sum = shrink(sum + convolve_eight(a + at + i, signal - i));
-      }
-      UNROLLED for (std::size_t j = 0; j < leaf; j += 8) store(a + at + j, swap_if(!Swapped, sums[j / 8]));
-    }
-  }
-
-  std::size_t half_;
-  RootTable table_;
-  bool swapped_ = false;  // whether the leaves are an odd number of passes down
+  std::size_t size_;
+  RootTable roots_;
 };
 
 }  // namespace modular
