@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import defaults
 import library_checker
 import mmmf4k
 from common import ROOT, TOOLCHAINS, Command, heading, pond, row, run, scratch_workspace
@@ -128,6 +129,9 @@ def main() -> None:
     parser.add_argument("--variants", default=mmmf4k.VARIANTS, help="of mmmf4k, to compare with the rival; `rival` is itself")
     parser.add_argument("--clone", type=Path, metavar="DIR", help="Library Checker's problem repository, for its real tests")
     parser.add_argument("--rivals", type=Path, metavar="DIR", help="holds a PROBLEM.cpp for each Library Checker problem")
+    parser.add_argument("--baselines", type=Path, metavar="DIR", help="the same, with the sources of an earlier release")
+    parser.add_argument("--defaults", action="store_true", help="only check that each problem's default is its fastest variant")
+    parser.add_argument("--variant-budget", default="10s", help="for each comparison of a variant with its default")
     options = parser.parse_args()
     rivals = [Path(name).resolve() for name in options.names if Path(name).is_file()]
     problems = {name for name in options.names if not Path(name).is_file() and name not in mmmf4k.PARTS}
@@ -135,12 +139,21 @@ def main() -> None:
     whole_programs = [name for name in library_checker.PROBLEMS if not options.names or name in problems]
     if unknown := problems - {each.source.split("/")[0] for each in contests} - set(whole_programs):
         parser.error(f"neither a file nor a bundled problem: {', '.join(unknown)}")
+    if not options.defaults:
+        print_times(options, rivals, contests, whole_programs)
+    if problems or options.defaults or not options.names:
+        with scratch_workspace():
+            if faster := defaults.faster_variants(problems, options.variant_budget):
+                sys.exit(f"faster than the default: {', '.join(faster)}")
+
+
+def print_times(options: argparse.Namespace, rivals: list[Path], contests: list[Contest], whole_programs: list[str]) -> None:
     if whole_programs and not library_checker.COMPILER.exists():
         print(f"{', '.join(whole_programs)}: skipped until `scripts/install-judge-compiler yosupo` has run", file=sys.stderr)
     elif whole_programs:
-        clone, rival_folder = (folder and folder.resolve() for folder in (options.clone, options.rivals))
+        clone, baselines, rival_folder = (folder and folder.resolve() for folder in (options.clone, options.baselines, options.rivals))
         with scratch_workspace():
-            library_checker.print_table(whole_programs, clone, rival_folder)
+            library_checker.print_table(whole_programs, clone, baselines, rival_folder)
     # One thread, and no page faults once the first call has grown the heap.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(1 << 40))
     os.environ.update(OPENBLAS_CORETYPE="Haswell", ATEN_CPU_CAPABILITY="avx2")  # as on the judge
