@@ -27,20 +27,26 @@ INLINE ColumnParts divide_columns(Words x) {
   const Words upper = high_words(x, 2'814'749'768) >> 16;  // 2^48 / 10^5, rounded up
   const auto tens_in_order = Shorts(_mm256_shuffle_epi32(__m256i(tens), _MM_SHUFFLE(3, 1, 2, 0)));
   return {interleave(upper, modulo_10000(tens, upper)),
-          Words(Shorts(x) - low_product(tens_in_order, 10)) | ('0' | ' ' << 8)};
+          Words(Shorts(x) - low_product(tens_in_order, 10)) | Words(constant('0' | ' ' << 8))};
 }
 
 // Eight digits in each lane as text, with spaces for leading zeros. Negating sets bit 4 in the first byte
 // that is not 0 and in all later ones, and that bit tells '0' from a space.
 INLINE __m256i blank_leading_zeros(__m256i digits) {
-  return digits | (__m256i(-Longs(digits)) & _mm256_set1_epi8('0' - ' ')) | _mm256_set1_epi8(' ');
+  return digits | (__m256i(-Longs(digits)) & constant(('0' - ' ') * 0x01010101)) | constant(' ' * 0x01010101);
 }
 
+struct ColumnDigits {
+  Fours heads;  // of the even numbers, and of the odd ones
+  Words tails;
+};
+
+INLINE ColumnDigits find_digits(ColumnParts parts) { return {split_fours(parts.heads), parts.tails}; }
+
 // Each half of columns[i] starts with the text of that half's number i.
-INLINE void spell_columns(ColumnParts parts, __m256i* columns) {
-  const Fours digits = split_fours(parts.heads);
-  const __m256i even = blank_leading_zeros(digits.first), odd = blank_leading_zeros(digits.last);
-  const auto even_tails = __m256i(parts.tails), odd_tails = __m256i(Longs(parts.tails) >> 32);
+INLINE void spell_columns(ColumnDigits digits, __m256i* columns) {
+  const __m256i even = blank_leading_zeros(digits.heads.first), odd = blank_leading_zeros(digits.heads.last);
+  const auto even_tails = __m256i(digits.tails), odd_tails = __m256i(Longs(digits.tails) >> 32);
   columns[0] = _mm256_unpacklo_epi64(even, even_tails);
   columns[1] = _mm256_unpacklo_epi64(odd, odd_tails);
   columns[2] = _mm256_unpackhi_epi64(even, even_tails);
@@ -61,34 +67,33 @@ INLINE void store_columns(__m256i text, const __m256i* columns, char* to) {
     store_columns<Column + 1>(_mm256_alignr_epi8(columns[Column], text, column_bytes), columns, to);
 }
 
+// Of each half's first four numbers, and of its last four.
+template <class T>
+struct Both {
+  T early, late;
+};
+
 // `count` is a multiple of columns_at_once, and not 0. It is fastest if `to` is a multiple of 16.
 __attribute__((noinline)) inline void format_columns(const std::uint32_t* values, std::size_t count,
                                                      char* to) {
   constexpr int prefetch_distance = 512;
-  struct Divided {
-    ColumnParts early, late;
-  };
-  const auto divide = [&](std::size_t at) INLINED {
-    avx2::prefetch<1>(values + at + prefetch_distance);
-    const auto* fours = reinterpret_cast<const __m128i*>(values + at);
-    return Divided{divide_columns(Words(load_halves(fours, fours + 2))),
-                   divide_columns(Words(load_halves(fours + 1, fours + 3)))};
-  };
-  const auto print = [&](const Divided& parts) INLINED {
-    __m256i columns[columns_at_once / 2];
-    spell_columns(parts.early, columns);
-    spell_columns(parts.late, columns + 4);
-    store_columns(_mm256_bslli_epi128(columns[0], sizeof(__m128i) - column_bytes), columns, to);
-    to += columns_at_once * column_bytes;
-  };
-  Divided parts = divide(0);
-  for (std::size_t at = columns_at_once; at < count; at += columns_at_once) {
-    const Divided next =
-        divide(at);  // early, since one step is a longer chain than the processor looks ahead
-    avx2::keep_order();
-    print(std::exchange(parts, next));
-  }
-  print(parts);
+  avx2::pipeline(
+      count / columns_at_once,
+      [&](std::ptrdiff_t step) INLINED {
+        avx2::prefetch<1>(values + step * columns_at_once + prefetch_distance);
+        const auto* fours = reinterpret_cast<const __m128i*>(values + step * columns_at_once);
+        return Both<ColumnParts>{divide_columns(Words(load_halves(fours, fours + 2))),
+                                 divide_columns(Words(load_halves(fours + 1, fours + 3)))};
+      },
+      [&](const Both<ColumnParts>& parts)
+          INLINED { return Both<ColumnDigits>{find_digits(parts.early), find_digits(parts.late)}; },
+      [&](std::ptrdiff_t step, const Both<ColumnDigits>& digits) INLINED {
+        __m256i columns[columns_at_once / 2];
+        spell_columns(digits.early, columns);
+        spell_columns(digits.late, columns + 4);
+        store_columns(_mm256_bslli_epi128(columns[0], sizeof(__m128i) - column_bytes), columns,
+                      to + step * columns_at_once * column_bytes);
+      });
 }
 
 }  // namespace io

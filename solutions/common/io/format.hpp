@@ -9,7 +9,7 @@ namespace io {
 using Shorts = std::uint16_t __attribute__((vector_size(32)));
 
 INLINE Shorts high_product(Shorts x, std::uint16_t factor) {
-  return Shorts(_mm256_mulhi_epu16(__m256i(x), _mm256_set1_epi16(short(factor))));
+  return Shorts(_mm256_mulhi_epu16(__m256i(x), constant(int(factor * 0x10001U))));
 }
 INLINE Shorts low_product(Shorts x, std::uint16_t factor) {
   return x * Shorts(constant(int(factor * 0x10001U)));

@@ -83,7 +83,7 @@ class Reader {
   }
 
  private:
-  static constexpr int least_for_records = 128, records_at_once = 512;
+  static constexpr int least_for_records = 128;
 
   // Moves on to the next piece, whose words are not listed yet.
   bool open_piece() {
@@ -107,28 +107,26 @@ class Reader {
   // Returns the first value that it has not filled.
   template <class T>
   __attribute__((noinline)) T* read_by_records(T* values, T* end) {
-    while (end - values >= 2 * words_in_line && open_piece()) {
+    // One more line must fit, with the values that it overruns, and leave a vector.
+    const T* const full = end - LineParser<T>::most_in_line - lanes<T>;
+    while (values <= full && open_piece()) {
       if (piece_.size() < avx2::line_bytes) {
         list_words();
         return values;
       }
-      // One more line, and the records that it overruns, must fit both arrays.
-      alignas(32) Record records[records_at_once];
-      const Record* const full =
-          records + std::min<std::ptrdiff_t>(end - values, records_at_once) - words_in_line - 2 * lanes<T>;
-      Record* last = records;
+      LineParser<T> parser(values);
       const char* const text = piece_.data();
       const std::ptrdiff_t whole_lines = piece_.size() / avx2::line_bytes * avx2::line_bytes;
       close_piece_at(for_lines(text, whole_lines, [&](std::ptrdiff_t line, std::uint64_t ends) INLINED {
         if (knob::map_input) avx2::prefetch<1>(text + line + knob::piece_bytes);
-        last = copy_words(text + line, ends, last);
-        return last <= full;
+        parser.add(text + line, ends);
+        return parser.end() <= full;
       }));
-      parse_records(records, last - records, values);
-      values += last - records;
+      parser.store_pending();
+      values = parser.end();
     }
     // A few lines hold the remaining values, and the text after them may be for records again.
-    constexpr std::size_t few_lines = 11 * avx2::line_bytes;
+    constexpr std::size_t few_lines = 7 * avx2::line_bytes;
     if (open_piece() && piece_.size() > few_lines) piece_ = source_.keep_of_piece(few_lines);
     if (!piece_.empty()) list_words();
     return values;

@@ -1,42 +1,27 @@
-// Text to 32-bit integers, for long arrays. The first stage copies the last 16 bytes of each word to a
-// *record*. The second converts eight records at once, and needs no position or length: a number starts after
-// the last byte of its record that is no digit.
+// Text to 32-bit integers in one pass, for long arrays. Each word's last 16 bytes are loaded as its *record*,
+// and eight records are converted at once. That needs no lengths: a number starts after the last byte of its
+// record that is no digit. The integer unit finds the next words while the vector unit converts these.
 #pragma once
 
 #include "common/io/parse.hpp"
 
 namespace io {
 
-using Record = __m128i;
-
-// The most words that end in a line of text, and so the most records that are written for it.
-constexpr int words_in_line = avx2::line_bytes / 2;
-
-// Appends a record for each bit of `ends`, and returns the new end of the list. Up to seven records more
-// change. Loads from line[-16] to line[63].
-INLINE Record* copy_words(const char* line, std::uint64_t ends, Record* records) {
-  constexpr int first_step = 7, later_step = 4;  // a line has six or seven numbers of nine digits
-  Record* const last = records + __builtin_popcountll(ends);
-  const auto copy_one = [&] {
-    *records++ = _mm_loadu_si128(reinterpret_cast<const Record*>(line + _tzcnt_u64(ends)) - 1);
-    ends &= ends - 1;
-  };
-  UNROLLED for (int i = 0; i < first_step; ++i) copy_one();
-  while (records < last) {
-    UNROLLED for (int i = 0; i < later_step; ++i) copy_one();
-  }
-  return last;
-}
-
-// Eight records with their units first: the last eight bytes of each, and the four before those. The lower
-// half of each vector has the even records.
+// Eight records with their units first: the last eight bytes of each, and the four before those.
 struct Reversed {
   __m256i first_low, last_low, high;
 };
 
-INLINE Reversed load_reversed(const Record* records) {
-  const __m256i a = avx2::load(records), b = avx2::load(records + 2);
-  const __m256i c = avx2::load(records + 4), d = avx2::load(records + 6);
+// Takes the eight lowest bits of `ends`. Lanes for which there is none hold anything. Loads from line[-16] to
+// line[63].
+INLINE Reversed load_reversed(const char* line, std::uint64_t& ends) {
+  const __m128i* records[8];
+  UNROLLED for (const __m128i*& record : records) {
+    record = reinterpret_cast<const __m128i*>(line + _tzcnt_u64(ends)) - 1;
+    ends &= ends - 1;
+  }
+  const __m256i a = load_halves(records[0], records[4]), b = load_halves(records[1], records[5]);
+  const __m256i c = load_halves(records[2], records[6]), d = load_halves(records[3], records[7]);
   const __m256i eights =
       _mm256_setr_epi64x(0x0001020304050607, 0x08090A0B0C0D0E0F, 0x0001020304050607, 0x08090A0B0C0D0E0F);
   const __m256i fours =
@@ -86,19 +71,40 @@ INLINE __m256i join_all(const Twos& twos) {
   const __m256i fours = _mm256_packus_epi32(join(twos.first_low, 100), join(twos.last_low, 100));
   const Words magnitude =
       Words(join(fours, 10'000)) + Words(_mm256_mullo_epi32(twos.high, constant(100'000'000)));
-  return _mm256_permutevar8x32_epi32(__m256i((magnitude ^ twos.negative) - twos.negative),
-                                     _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+  return __m256i((magnitude ^ twos.negative) - twos.negative);
 }
 
-// Each record is of a number that fits T. `count` is rounded up to whole vectors.
+// Appends the numbers of lines of text to an array, each vector a step late. Each number must fit T.
 template <class T>
-void parse_records(const Record* records, std::ptrdiff_t count, T* values) {
-  if (count == 0) return;
-  avx2::pipeline((count + lanes<T> - 1) / lanes<T>,
-                 [=](std::ptrdiff_t i) INLINED { return load_reversed(records + i * lanes<T>); },
-                 [&](const Reversed& text) INLINED { return join_twos<std::is_signed_v<T>>(text); },
-                 [=](std::ptrdiff_t i, const Twos& twos)
-                     INLINED { avx2::store_anywhere(values + i * lanes<T>, join_all(twos)); });
-}
+class LineParser {
+ public:
+  static constexpr int most_in_line = avx2::line_bytes / 2;
+
+  explicit LineParser(T* values) : pending_to_(values), next_(values) {}
+
+  // `ends` is as for_lines() gives it. Up to a vector of values after the last may change.
+  INLINE void add(const char* line, std::uint64_t ends) {
+    T* const last = next_ + __builtin_popcountll(ends);
+    do {
+      const Twos twos = join_twos<std::is_signed_v<T>>(pending_);
+      pending_ = load_reversed(line, ends);
+      avx2::store_anywhere(pending_to_, join_all(twos));
+      pending_to_ = next_;
+      next_ += lanes<T>;
+    } while (ends != 0);
+    next_ = last;
+  }
+
+  // Call it after the last line.
+  INLINE void store_pending() const {
+    avx2::store_anywhere(pending_to_, join_all(join_twos<std::is_signed_v<T>>(pending_)));
+  }
+
+  T* end() const { return next_; }
+
+ private:
+  Reversed pending_{};
+  T *pending_to_, *next_;
+};
 
 }  // namespace io

@@ -48,7 +48,8 @@ INLINE __m256i load_halves(const __m128i* low, const __m128i* high) {
   return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(low)), _mm_loadu_si128(high), 1);
 }
 
-// A factor that the compiler cannot see: gcc would replace one multiplication by many shifts and additions.
+// A value that the compiler cannot see. gcc would replace one multiplication by many shifts and additions,
+// and when registers run out it would build the vector again in each pass of a loop.
 INLINE __m256i constant(int value) {
   __m256i hidden = _mm256_set1_epi32(value);
   asm("" : "+x"(hidden));
@@ -57,7 +58,7 @@ INLINE __m256i constant(int value) {
 
 // Each lane's low 32 bits, times the factor.
 INLINE Longs times(Longs x, std::uint32_t factor) {
-  return Longs(_mm256_mul_epu32(__m256i(x), _mm256_set1_epi64x(factor)));
+  return Longs(_mm256_mul_epu32(__m256i(x), constant(int(factor))));
 }
 
 // For lanes below 10^4, and modulo 2^64.

@@ -63,9 +63,8 @@ INLINE void split_vectors(Words* x, const Twiddle* w, std::size_t k) {
 // The reverse. It leaves the node `Radix` times too large. The table gives inverses negated, so differences
 // are reversed.
 template <int Radix, bool IsNode0 = false>
-INLINE void merge_vectors(Words* x, const Twiddle* w, std::size_t k) {
+INLINE void merge_vectors(Words* x, const Twiddle* w, std::ptrdiff_t mirror_of_k) {
   constexpr int count = Radix / 2;
-  const std::ptrdiff_t after_mirror = RootTable::mirror(k) + 1;
   UNROLLED for (int half = 1; half <= count; half *= 2) {
     const Level<count> level{x, half};
     const int by_one = IsNode0 ? half : 0;
@@ -74,7 +73,7 @@ INLINE void merge_vectors(Words* x, const Twiddle* w, std::size_t k) {
       level.high(i) = in_order(i < by_one ? shrink(left - right) : halves(right - left));
       level.low(i) = in_order(left + right);
     }
-    level.template turn_and_shrink<-1>(by_one, w + after_mirror * (count / half) - 1);
+    level.template turn_and_shrink<-1>(by_one, w + (mirror_of_k + 1) * (count / half) - 1);
   }
 }
 
@@ -93,12 +92,13 @@ enum class Way { down, up };
 template <Way Direction, int Radix>
 __attribute__((noinline)) void run_pass(Nodes nodes, const Twiddle* roots) {
   const std::size_t part = nodes.size / Radix;
-  Residue* at = nodes.data;
-  for (std::size_t k = nodes.first; k < nodes.first + nodes.count; ++k, at += nodes.size - part) {
-    for (const Residue* end = at + part; at != end; at += 8) {
+  Residue* node = nodes.data;
+  for (std::size_t k = nodes.first; k < nodes.first + nodes.count; ++k, node += Radix * part) {
+    const std::ptrdiff_t place = Direction == Way::down ? k : RootTable::mirror(k);
+    for (Residue* at = node; at != node + part; at += 8) {
       change_column<Radix>(at, part, [&](Words* x) INLINED {
-        if (Direction == Way::down) split_vectors<Radix>(x, roots, k);
-        if (Direction == Way::up) merge_vectors<Radix>(x, roots, k);
+        if (Direction == Way::down) split_vectors<Radix>(x, roots, place);
+        if (Direction == Way::up) merge_vectors<Radix>(x, roots, place);
       });
     }
   }
@@ -124,7 +124,7 @@ __attribute__((noinline)) void split_root(Residue* data, std::size_t size, const
 __attribute__((noinline)) inline void merge_root(Residue* data, std::size_t size, const Twiddle* roots) {
   for (std::size_t i = 0; i < size / root_radix; i += 8) {
     change_column<root_radix>(data + i, size / root_radix, [&](Words* x) INLINED {
-      merge_vectors<root_radix, true>(x, roots, 0);
+      merge_vectors<root_radix, true>(x, roots, RootTable::mirror(0));
       UNROLLED for (int j = 0; j < root_radix; ++j) x[j] = lift<p>(x[j]);
     });
   }

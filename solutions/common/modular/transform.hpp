@@ -31,18 +31,19 @@ __attribute__((noinline)) inline void multiply_leaves(Nodes a, const Residue* b,
   for (Residue* taps = a.data; taps != a.data + total; taps += batch, b += batch) {
     alignas(64) Residue signals[2 * 32 * leaf];
     for (std::size_t at = 0; at < batch; at += 2 * leaf) {
-      const Twiddle& root = *parent_root++;
+      avx2::prefetch<2 * leaf * sizeof *b>(b + 2 * batch + at);
+      const Words root_low = splat_at(parent_root->low), root_high = splat_at(parent_root->high);
+      ++parent_root;
       UNROLLED for (std::size_t i = 0; i < 2 * leaf; i += 8) {
         const bool is_right = i >= leaf;
-        const Words x = load(b + at + i), turned = times(halves_of_biased(x), root);
+        const Words x = load(b + at + i), turned = times(halves_of_biased(x), root_low, root_high);
         Residue* signal = signals + 2 * at + i + (is_right ? leaf : 0);
         store(signal, is_right ? -turned : turned);
         store(signal + leaf, shrink(x - bias));
         store(taps + at + i, shrink(load(taps + at + i) - bias));
       }
     }
-    for (std::size_t at = 0; at < batch; at += leaf) {
-      avx2::prefetch<leaf * sizeof *b>(b + 2 * batch + at);
+    _Pragma("GCC unroll 2") for (std::size_t at = 0; at < batch; at += leaf) {
       Words sums[leaf / 8];
       UNROLLED for (std::size_t j = 0; j < leaf; j += 8) {
         const Residue* signal = signals + 2 * at + leaf + j;

@@ -28,9 +28,11 @@ constexpr Twiddle as_twiddle(Residue w) {
   return {(u & 0xFFFF) | v << 16, (u + bias) >> 16 | ((v + bias) & 0xFFFF'0000)};
 }
 
-// The load unit broadcasts alone. From a value, the compiler may go by way of an integer register.
+// splat(value), by the load unit alone. The compiler may go by way of an integer register.
 INLINE Words splat_at(const std::uint32_t& value) {
-  return Words(_mm256_broadcast_ss(reinterpret_cast<const float*>(&value)));
+  Words all;
+  asm("vbroadcastss %1, %0" : "=x"(all) : "m"(value));
+  return all;
 }
 
 INLINE Words multiply_add(Words x, Words y) { return Words(_mm256_madd_epi16(__m256i(x), __m256i(y))); }
@@ -42,9 +44,11 @@ INLINE Words over_2_to_the_16(Words x_halves) {
 }
 
 // From the halves of a lane within 2.1p, to within 0.995p. L then fits 32 bits, and H is within 0.495p.
+INLINE Words times(Words x_halves, Words w_low, Words w_high) {
+  return over_2_to_the_16(halves(multiply_add(x_halves, w_low))) + multiply_add(x_halves, w_high);
+}
 INLINE Words times(Words x_halves, const Twiddle& w) {
-  return over_2_to_the_16(halves(multiply_add(x_halves, splat_at(w.low)))) +
-         multiply_add(x_halves, splat_at(w.high));
+  return times(x_halves, splat_at(w.low), splat_at(w.high));
 }
 
 }  // namespace modular

@@ -44,37 +44,31 @@ void check_pages() {
   }
 }
 
-void check_copy_words() {
-  check::context = "copy_words";
-  char text[16 + 64];
-  std::iota(std::begin(text), std::end(text), 0);
-  for (int round = 0; round < 1000; ++round) {
-    std::uint64_t ends = 0;
-    for (std::size_t i = below(io::words_in_line + 1); i > 0; --i) ends |= 1ULL << below(64);
-    io::Record records[io::words_in_line + 7], *record = records;
-    const io::Record* last = io::copy_words(text + 16, ends, records);
-    for (int bit = 0; bit < 64; ++bit)
-      if (ends >> bit & 1) require(std::memcmp(record++, text + bit, 16) == 0, "a record differs");
-    require(record == last, "the count differs");
-  }
-}
-
+// Lines have from no number to the most, and some numbers have leading zeros.
 template <class T>
-void check_parse_records() {
-  check::context = "parse_records";
-  constexpr int count = 4000;
-  alignas(32) static io::Record records[count];
-  std::vector<T> expected(count), found(count);
-  std::string text(16, ' ');
-  for (int i = 0; i < count; ++i) {
+void check_line_parser() {
+  check::context = "the line parser";
+  constexpr std::size_t count = 20'000, line_bytes = 64;
+  std::vector<T> expected(count), found(count + io::lanes<T>);
+  std::vector<std::uint64_t> ends(count * 3);
+  std::string text(line_bytes, ' ');
+  for (std::size_t i = 0; i < count; ++i) {
     const std::uint32_t bits = below(20) == 0 ? 1U << 31 : any_length_below(1ULL << 32);
-    expected[i] = T(below(2) == 0 ? bits : -bits);
-    text += " \n\t"[below(3)] + std::string(expected[i] > 0 && below(9) == 0 ? below(9) : 0, '0');
+    const bool is_dense = i % 1000 < 100;
+    expected[i] = is_dense ? below(10) : T(below(2) == 0 ? bits : -bits);
+    if (!is_dense && below(9) == 0)
+      text += std::string(below(130), ' ') + std::string(expected[i] > 0 ? below(9) : 0, '0');
     text += std::to_string(expected[i]);
-    text.copy(reinterpret_cast<char*>(records + i), 16, text.size() - 16);
+    ends[text.size() / line_bytes] |= 1ULL << text.size() % line_bytes;
+    text += " \n\t"[below(3)];
   }
-  io::parse_records(records, count, found.data());
-  require(found == expected, "a number differs");
+  text.resize(text.size() + line_bytes, ' ');
+  io::LineParser<T> parser(found.data());
+  for (std::size_t line = 1; line < text.size() / line_bytes; ++line)
+    parser.add(&text[line * line_bytes], ends[line]);
+  parser.store_pending();
+  require(parser.end() == &found[count], "the count differs");
+  require(std::equal(expected.begin(), expected.end(), found.begin()), "a number differs");
 }
 
 void check_format_columns() {
@@ -188,9 +182,8 @@ void check_spread(std::uint64_t stride) {
 int main() {
   check_pipeline();
   check_pages();
-  check_copy_words();
-  check_parse_records<std::uint32_t>();
-  check_parse_records<std::int32_t>();
+  check_line_parser<std::uint32_t>();
+  check_line_parser<std::int32_t>();
   check_format_columns();
   check_carry_digits();
   for (const std::uint32_t size : {1, 2, 31, 32, 33, 64, 96, 127, 128, 300, 1030}) check_range_minimum(size);

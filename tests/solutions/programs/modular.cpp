@@ -160,7 +160,7 @@ void check_butterflies(const modular::Twiddle* w, std::size_t k) {
       values[i][lane] = expected == 0 || below(2) == 0 ? expected : expected - p;
     }
   }
-  modular::merge_vectors<Radix, IsNode0>(values, w, k);
+  modular::merge_vectors<Radix, IsNode0>(values, w, modular::RootTable::mirror(k));
   for (int i = 0; i < Radix * 8; ++i) {
     const auto merged = std::int32_t(values[i / 8][i % 8]);
     require(plain(merged) == product(plain(std::int32_t(x[i / 8][i % 8])), Radix), "a merge differs");
