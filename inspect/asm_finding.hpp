@@ -17,6 +17,7 @@ struct AsmFinding {
   bool is_fault() const { return kind != Kind::unchecked; }
   std::string describe() const;  // "tile.hpp:23: clobber: ..."
   Json json() const;
+  static AsmFinding from_json(const Json& json);
 };
 
 }  // namespace pond

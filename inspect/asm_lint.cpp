@@ -17,16 +17,6 @@ constexpr bool can_lint_asm = true;
 constexpr bool can_lint_asm = false;
 #endif
 
-// In the order of AsmFinding::Kind.
-constexpr std::string_view finding_kinds[] = {"clobber",       "input_written",   "memory",
-                                              "early_clobber", "undeclared_read", "unchecked"};
-
-std::string_view name_of_kind(AsmFinding::Kind kind) { return finding_kinds[static_cast<size_t>(kind)]; }
-
-AsmFinding::Kind kind_named(std::string_view name) {
-  return static_cast<AsmFinding::Kind>(std::ranges::find(finding_kinds, name) - std::begin(finding_kinds));
-}
-
 Json lint_preprocessed(const Builder& builder, const Code& code, const fs::path& preprocessed) {
   const Toolchain& toolchain = builder.toolchain();
   const MarkedSource marked = mark_asm_statements(read_file(preprocessed, SIZE_MAX));
@@ -64,27 +54,14 @@ AsmLint lint_through_cache(const Builder& builder, const Code& code) {
   const Json stored = Json::parse(read_file(*entry / "lint")).value();
   AsmLint lint{.statements = stored["statements"].integer().value()};
   for (const Json& found : stored["findings"].items()) {
-    const std::string file = found["file"].text().value();
+    std::string& file = lint.findings.emplace_back(AsmFinding::from_json(found)).place.file;
     // "source" is the compiler's name for text that no #line directive places.
-    lint.findings.push_back({kind_named(found["kind"].text().value()),
-                             {file == "source" ? code.label : display_path(file),
-                              static_cast<int>(found["line"].integer().value())},
-                             found["message"].text().value()});
+    file = file == "source" ? code.label : display_path(file);
   }
   return lint;
 }
 
 }  // namespace
-
-std::string AsmFinding::describe() const {
-  return fmt::format("{}{}: {}: {}", place.file, place.line > 0 ? fmt::format(":{}", place.line) : "",
-                     name_of_kind(kind), message);
-}
-
-Json AsmFinding::json() const {
-  return Json::object(
-      {{"kind", name_of_kind(kind)}, {"file", place.file}, {"line", place.line}, {"message", message}});
-}
 
 AsmLint lint_asm(const Builder& builder, const Code& code) {
   if (!mentions_asm(code.text)) return {};

@@ -1,18 +1,17 @@
-// A run's data accesses in cachegrind's simulation of the judge's caches. It has no prefetching of either
-// kind, so a miss is traffic between two levels, and not always a stall.
+// A run's data accesses in each level of valgrind's simulation of the judge's caches.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "judge_sim/run/case_run.hpp"
+#include "inspect/counts.hpp"
 
 namespace pond {
 
 struct CacheCounts {
   std::string function;
-  std::optional<SourceLine> line;  // unset for code from other files, such as intrinsics
+  std::optional<SourceLine> line;  // as in Counts::Place
   int64_t accesses = 0;
   std::vector<int64_t> misses;  // for each level
 };
@@ -23,9 +22,7 @@ struct CacheMisses {
   std::vector<CacheCounts> places;  // by their misses in the first level, the most first
 };
 
-// Cachegrind has two levels, so there is one run for each level after the first. A run that fails under it is
-// a ToolError.
-CacheMisses simulate_caches(const fs::path& valgrind, CaseRun& case_run,
-                            const std::vector<CacheLevel>& levels);
+// valgrind simulates two levels, so `runs` has one for each level after the first.
+CacheMisses cache_misses_of(const std::vector<CacheLevel>& levels, const std::vector<Counts>& runs);
 
 }  // namespace pond

@@ -1,21 +1,29 @@
-// Where a run spends its time, by loop. A sample belongs to the smallest loop around it.
+// Where a run spends its time in its own code, by loop. A sample belongs to the smallest loop around it.
 #pragma once
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "inspect/charges.hpp"
+#include "inspect/counts.hpp"
 #include "inspect/throughput.hpp"
-#include "judge_sim/build/build.hpp"
 
 namespace pond {
 
 struct SampledInstruction {
   Instruction instruction;
   int64_t samples = 0;
-  std::optional<SourceLine> line{};  // in the user's files
-  std::string source{};              // the text of that line
+  std::optional<SourceLine> line{};        // where it is written, in any bundled file
+  std::string source{};                    // the text of that line
+  std::optional<SourceLine> users_line{};  // as in CodePlace
+  Events events{};
+};
+
+struct LoopCounts {
+  double passes = 0;
+  Events events{};
+  double measured_cycles = 0;  // for each pass
 };
 
 struct HotLoop {
@@ -36,23 +44,33 @@ struct HotLoop {
   int64_t reloads = 0;
   int vector_bytes = 0;  // of its widest work on packed elements; 0 for scalar code
 
+  std::optional<SourceLine> called_at{};  // for code that has no line of the user's
+  std::optional<LoopCounts> counts{};
   std::optional<Throughput> model{};
   std::string why_no_model{};
 
   const std::string& function() const { return body.front().instruction.function; }
-  std::optional<SourceLine> line() const;  // that of its closing jump, which is usually the `for`
+  // Of its closing jump, which is usually the `for`: the user's line, and the one where it is written.
+  std::optional<SourceLine> line() const;
+  std::optional<SourceLine> written_at() const;
 };
 
-// The hottest first, without lines or models. `code` is in the order of the file.
-std::vector<HotLoop> find_hot_loops(const std::vector<Instruction>& code,
-                                    const std::vector<uint64_t>& sampled_file_offsets);
+// The hottest first, without counts or models.
+std::vector<HotLoop> find_hot_loops(const CodeMap& code, const std::vector<Charge>& charges);
 
-void add_source_lines(std::vector<HotLoop>& loops, const Program& program, const Code& code);
+// Sets nothing for a loop that did not run under valgrind.
+void add_counts(HotLoop& loop, const Counts& counts, double cycle_ns);
 
 // Sets the model, or why there is none. Straight code gets neither.
 void add_model(HotLoop& loop, const fs::path& llvm_mca, const std::string& cpu);
 
-// Without template arguments, parameters and return type, which can fill several lines.
-std::string short_function(std::string_view function);
+// What the measured cycles of all a loop's passes went to, as far as its counts can explain them.
+struct CycleSplit {
+  double work = 0;  // by the model
+  double branch_misses = 0;
+  double cache_misses = 0;
+};
+
+CycleSplit split_cycles(const HotLoop& loop);  // which has counts
 
 }  // namespace pond

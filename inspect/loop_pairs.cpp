@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "inspect/function_names.hpp"
 #include "support/scanner.hpp"
 
 namespace pond {

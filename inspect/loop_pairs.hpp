@@ -31,6 +31,10 @@ struct Cause {
     call,
     more_work,
     branches,
+    branch_misses,
+    cache_misses,
+    prefetch,
+    more_passes,
     same_code,
     unmatched,
     unexplained,
@@ -42,8 +46,8 @@ struct Cause {
 
 std::string_view to_string(Cause::Kind kind);
 
-// What in the code of the loop on `side` would make it the slower one, the likeliest first. There is always
-// at least one. Times play no part.
+// What makes the loop on `side` the slower one, the likeliest first: what its counts show, and then what its
+// code suggests. There is always at least one.
 std::vector<Cause> causes_of(const LoopPair& pair, int side);
 
 }  // namespace pond

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,27 @@
 
 namespace pond {
 
+struct Sample {
+  protocol::Sample seen{};
+  std::optional<uint64_t> file_offset{};  // unset outside the program's own file
+  std::string library{};                  // the shared library that it is in
+  std::vector<uint64_t> stack_words{};    // those of `seen.callers`, as file offsets
+};
+
+// A typical run, and the samples of all.
+struct Measurements {
+  double time_ns = 0;
+  double start_ns = 0;
+  double waiting_ns = 0;
+  double exit_ns = 0;
+  int64_t page_faults = 0;
+  std::optional<double> user_share{};  // of its CPU time, where perf_event_open is allowed
+
+  double interval_ns = 0;
+  int64_t sampled_runs = 0;
+  std::vector<Sample> samples{};
+};
+
 class Sampler {
  public:
   Sampler(CaseRun& case_run, const Limits& limits, std::vector<CounterEvent> events = hardware_events());
@@ -19,29 +41,21 @@ class Sampler {
   // One more run of each kind, unless the program has failed.
   void time();
   void sample();
+  void clock_user_time();  // it runs nothing if the kernel does not allow that
 
   const std::vector<double>& times_ns() const { return times_ns_; }
   std::map<std::string, double> counts() const;  // of the events, each the median over the timed runs
-
-  int64_t samples() const { return samples_; }
-  const std::vector<uint64_t>& file_offsets() const { return file_offsets_; }  // of those in the program
-  const std::map<std::string, int64_t>& in_libraries() const { return in_libraries_; }
-
-  // The median time, and the part of it that one sample stands for. The samples of an ordinary process do not
-  // add up to the whole: they miss its start and its long system calls.
-  double time_ns() const;
-  double sample_ns() const;
+  int64_t samples() const { return static_cast<int64_t>(samples_.size()); }
+  Measurements measurements() const;
 
  private:
   CaseRun& case_run_;
   std::vector<CounterEvent> events_;
   int64_t interval_us_;
-  std::vector<double> times_ns_;
+  std::vector<double> times_ns_, starts_ns_, waits_ns_, exits_ns_, user_shares_;
   std::map<std::string, std::vector<double>> counts_;
-  int64_t sampled_runs_ = 0;
-  int64_t samples_ = 0;
-  std::vector<uint64_t> file_offsets_;
-  std::map<std::string, int64_t> in_libraries_;
+  std::vector<double> sampled_times_ns_;
+  std::vector<Sample> samples_;
 };
 
 }  // namespace pond

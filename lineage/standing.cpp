@@ -1,9 +1,29 @@
 #include "lineage/standing.hpp"
+#include "lineage/submissions.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace pond::lineage {
+namespace {
+
+// The least time of the node's accepted entries on the board, each without its spikes. It must have one.
+int64_t least_online_time(Store& store, const Board& board, NodeId node, const Spikes& spikes) {
+  const auto entries = store.all(
+      R"sql(
+    SELECT sid, site, time_ns FROM submission
+    WHERE node = ?1 AND verdict = 'Accepted' AND time_ns > 0 AND judge = ?2 AND (?3 = '' OR site IN (?3, '')))sql",
+      {node, board.place.judge, board.place.site},
+      [&](Row& row) { return Entry{node, {board.place.judge, row.text(), row.text()}, "", row.integer()}; });
+  int64_t least_ns = INT64_MAX;
+  for (const Entry& entry : entries) {
+    const auto clean = without_spikes(online_cases_of(store, node, entry.ref), spikes);
+    least_ns = std::min(least_ns, clean && clean->time_ns > 0 ? clean->time_ns : entry.time_ns);
+  }
+  return least_ns;
+}
+
+}  // namespace
 
 std::vector<Entry> accepted_entries(Store& store, const Board& board, const Threshold& rule) {
   auto entries = store.all(R"sql(
@@ -53,15 +73,18 @@ void set_site_tests(Store& store, const Board& board, std::string_view version) 
             {board.place.judge, board.place.site, board.problem, version});
 }
 
-Estimate estimate_online_time(Store& store, const Board& board, const Node& node) {
+Estimate estimate_online_time(Store& store, const Board& board, const Node& node, const Spikes& spikes) {
   // Code of about the same speed tends to meet the same bottleneck, so only the nearest pairs count.
-  auto ratios = store.all(R"sql(
-    SELECT 1.0 * min(submission.time_ns) / timing.time_ns FROM submission CROSS JOIN timing USING (node)
+  auto ratios =
+      store.all(R"sql(
+    SELECT node, timing.time_ns FROM submission CROSS JOIN timing USING (node)
     WHERE setting = ?1 AND verdict = 'Accepted' AND submission.time_ns > 0 AND timing.time_ns > 0 AND node != ?3
       AND +judge = ?4 AND (?5 = '' OR site IN (?5, ''))
     GROUP BY node ORDER BY max(1.0 * timing.time_ns / ?2, 1.0 * ?2 / timing.time_ns) LIMIT 9)sql",
-                          {node.setting.id, node.time_ns, node.id, board.place.judge, board.place.site},
-                          [](Row& row) { return row.number(); });
+                {node.setting.id, node.time_ns, node.id, board.place.judge, board.place.site}, [&](Row& row) {
+                  const int64_t online_ns = least_online_time(store, board, row.integer(), spikes);
+                  return static_cast<double>(online_ns) / row.number();
+                });
   const size_t pairs = ratios.size();
   if (pairs < Estimate::fewest_pairs) return {pairs};
   std::ranges::sort(ratios);

@@ -3,6 +3,7 @@
 
 #include "lineage/queries.hpp"
 #include "model/site.hpp"
+#include "model/spikes.hpp"
 
 namespace pond::lineage {
 
@@ -45,7 +46,7 @@ struct Estimate {
   std::optional<int64_t> high_ns;
 };
 
-// The node must be accepted locally, in an official run.
-Estimate estimate_online_time(Store& store, const Board& board, const Node& node);
+// The node must be accepted locally, in an official run. The estimate is of the time without spikes.
+Estimate estimate_online_time(Store& store, const Board& board, const Node& node, const Spikes& spikes = {});
 
 }  // namespace pond::lineage

@@ -40,6 +40,9 @@ struct CaseResult {
   std::optional<int64_t> over_tolerance;  // elements that are wrong
   std::string output_sha256;
   bool is_malformed = false;  // a Wrong Answer that a checker calls a presentation error
+
+  std::string crash_file;  // the innermost place in the user's files at which it crashed, or empty
+  int64_t crash_line = 0;
 };
 
 // The timed cases' times, made into one by the objective. A case that ran on several seeds counts with its

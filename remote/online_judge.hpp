@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/site.hpp"
+#include "model/spikes.hpp"
 #include "model/submission.hpp"
 #include "remote/http.hpp"
 #include "remote/session.hpp"
@@ -48,6 +49,7 @@ struct JudgeKind {
   int64_t (*rounding_ns)(int64_t shown_ns);
   // The language that takes the place of one that the site no longer offers. Any other stands for itself.
   std::string_view (*successor_of)(std::string_view language);
+  Spikes spikes{};
 };
 
 class OnlineJudge {

@@ -64,7 +64,7 @@ POND_FIELDS(Built, x.code_sha256, x.messages)
 POND_FIELDS(Accuracy, x.tolerance, x.max_abs_error, x.rms_error, x.elements)
 POND_FIELDS(CaseResult, x.name, x.seed, x.timed, x.verdict, x.message, x.context, x.errors, x.share, x.score,
             x.samples_ns, x.time_ns, x.memory_kb, x.page_faults, x.accuracy, x.over_tolerance,
-            x.output_sha256, x.is_malformed)
+            x.output_sha256, x.is_malformed, x.crash_file, x.crash_line)
 POND_FIELDS(JudgeResult, x.verdict, x.score, x.time_ns, x.memory_kb, x.cases, x.skipped_cases,
             x.compiler_output, x.warnings, x.official, x.setting, x.seed, x.code_sha256)
 POND_FIELDS(Ratio, x.median, x.low, x.high, x.pairs)
@@ -72,7 +72,8 @@ POND_FIELDS(CaseRatio, x.name, x.ratio, x.a_ns, x.b_ns, x.deciding)
 POND_FIELDS(LayoutEffect, x.spread, x.shown)
 POND_FIELDS(Conclusion, x.overall, x.rounds, x.cases, x.others, x.layout_effects, x.missing, x.invalid,
             x.stopped_side)
-POND_FIELDS(Failure, x.verdict, x.message, x.test)
+POND_FIELDS(SourceLine, x.file, x.line)
+POND_FIELDS(Failure, x.verdict, x.message, x.test, x.place)
 POND_FIELDS(OutputDifference, x.differing, x.elements, x.largest)
 POND_FIELDS(Compared, x.conclusion, x.failures, x.same_code, x.is_checked, x.identical_output, x.difference,
             x.round_ns, x.start_ns, x.interrupted, x.warnings)

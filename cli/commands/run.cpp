@@ -42,6 +42,8 @@ Json ran_json(const Ran& ran) {
                        {"verdict", to_string(ran.result.verdict)},
                        {"checked", ran.checked},
                        {"message", ran.result.message},
+                       {"file", ran.result.crash_file.empty() ? Json() : Json(ran.result.crash_file)},
+                       {"line", ran.result.crash_file.empty() ? Json() : Json(ran.result.crash_line)},
                        {"compiler_output", ran.compiler_output},
                        {"kept", ran.kept_command.empty() ? Json() : Json(ran.kept_command)},
                        {"warnings", ran.warnings}});

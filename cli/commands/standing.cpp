@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/flags.hpp"
 #include "cli/print/nodes.hpp"
+#include "cli/print/spikes.hpp"
 #include "model/notation.hpp"
 #include "support/error.hpp"
 
@@ -60,10 +61,25 @@ std::vector<Cell> gap_row(const Standing& standing) {
   return {{"Gap", Style::bold}, {format_time(standing.gap_ns), ahead ? Style::good : Style::bad}, text};
 }
 
+void add_spike_row(Table& table, const std::optional<lineage::Entry>& entry,
+                   const std::optional<SpikeFreeTime>& clean) {
+  if (clean && clean->time_ns < entry->time_ns)
+    table.add({"  without spikes", format_time(clean->time_ns), "an estimate: " + describe_spikes(*clean)});
+}
+
+std::vector<Cell> floor_row(const std::optional<lineage::StoredFloor>& floor) {
+  if (!floor) return {{"Floor", Style::bold}, "none", "`pond inspect SRC` measures it"};
+  return {{"Floor", Style::bold},
+          format_time(floor->time_ns),
+          fmt::format("the least that any program needs for the case {}, measured locally", floor->test)};
+}
+
 std::string standing_text(const Standing& standing) {
   Table table;
   table.add(entry_row("My best", standing.mine));
+  add_spike_row(table, standing.mine, standing.mine_without_spikes);
   table.add(entry_row("Best rival", standing.rival));
+  add_spike_row(table, standing.rival, standing.rival_without_spikes);
   if (standing.threshold_ns) table.add(threshold_row(standing));
   if (standing.gap_ns) table.add(gap_row(standing));
   if (standing.same_tests == false)
@@ -77,30 +93,35 @@ std::string standing_text(const Standing& standing) {
                node_name(standing.local->id) + " " + describe(*standing.local)});
     table.add(estimate_row(standing));
   }
+  table.add(floor_row(standing.floor));
   return table.render();
 }
 
 Json standing_json(const Standing& standing) {
-  const auto entry_json = [](const std::optional<lineage::Entry>& entry) {
+  const auto entry_json = [](const std::optional<lineage::Entry>& entry,
+                             const std::optional<SpikeFreeTime>& clean) {
     if (!entry) return Json();
     return Json::object({{"node", entry->node},
                          {"ref", !entry->ref.id.empty() ? Json(format_ref(entry->ref)) : Json()},
                          {"author", entry->author},
                          {"time_ns", entry->time_ns},
+                         {"without_spikes", spike_free_json(clean)},
                          {"outdated", entry->outdated}});
   };
   const auto& [pairs, time_ns, low_ns, high_ns] = standing.estimate;
   const auto& local = standing.local;
   return Json::object({{"problem", standing.problem},
                        {"account", standing.account},
-                       {"best", entry_json(standing.mine)},
-                       {"rival", entry_json(standing.rival)},
+                       {"best", entry_json(standing.mine, standing.mine_without_spikes)},
+                       {"rival", entry_json(standing.rival, standing.rival_without_spikes)},
                        {"threshold_ns", standing.threshold_ns},
                        {"rival_rounding_ns", standing.rival_rounding_ns},
                        {"gap_ns", standing.gap_ns},
                        {"gap_percent", standing.gap_percent},
                        {"ahead", standing.ahead},
                        {"same_tests", standing.same_tests},
+                       {"floor_ns", standing.floor ? Json(standing.floor->time_ns) : Json()},
+                       {"floor_case", standing.floor ? Json(standing.floor->test) : Json()},
                        {"estimate", local ? Json::object({{"node", local->id},
                                                           {"local_time_ns", local->time_ns},
                                                           {"pairs", pairs},

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/flags.hpp"
 #include "cli/print/nodes.hpp"
+#include "cli/print/spikes.hpp"
 #include "cli/print/submissions.hpp"
 #include "cli/prompt.hpp"
 #include "model/notation.hpp"
@@ -13,13 +14,16 @@ namespace {
 
 std::string submitted_text(const Submitted& submitted) {
   const Submission& entry = submitted.submission;
-  return fmt::format("{}\n{}: {} is {}, {}\n", online_cases_table(entry.cases),
+  return fmt::format("{}\n{}: {} is {}, {}\n{}", online_cases_table(entry.cases),
                      online_result_text(entry.result), node_name(submitted.node), format_ref(entry.ref),
-                     submitted.link);
+                     submitted.link, spike_notice(entry.result, submitted.without_spikes));
 }
 
 Json submitted_json(const Submitted& submitted) {
-  return submission_json(submitted.submission).set("node", submitted.node).set("sent", submitted.sent);
+  return submission_json(submitted.submission)
+      .set("node", submitted.node)
+      .set("sent", submitted.sent)
+      .set("without_spikes", spike_free_json(submitted.without_spikes));
 }
 
 ExitCode exit_code_for(const Submitted& submitted) {

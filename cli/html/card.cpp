@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "cli/html/breakdown_bars.hpp"
 #include "cli/html/charts.hpp"
 #include "cli/print/nodes.hpp"
 #include "lineage/pairings.hpp"
@@ -161,6 +162,7 @@ Html card_html(const Card& card, bool shown_first) {
     body += html(R"(<blockquote class="{}">{}{}{}</blockquote>)", note.dead_end ? "dead-note" : "note",
                  note.dead_end ? "Dead end: " : "", note.text,
                  note.figure.empty() ? "" : " (" + note.figure + ")");
+  body += inspection_html(card);
   body += comparisons_html(card);
   body += cases_html(card);
   if (card.diff)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/html/breakdown_bars.hpp"
 #include "cli/html/card.hpp"
 #include "cli/html/charts.hpp"
 #include "model/notation.hpp"
@@ -77,6 +78,7 @@ std::string page(const std::vector<Section>& sections, std::string_view style_sh
   for (const auto& section : sections) {
     ids.push_back(section.problem);
     body += html("<section><h1>{}</h1>{}", section.problem, progress_html(section));
+    body += breakdown_bars(section.cards);
     if (!section.cards.empty()) body += lineage_html(section);
     for (const auto& sweep : section.sweeps) body += sweep_html(sweep);
     body += html("</section>\n");

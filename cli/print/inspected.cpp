@@ -4,11 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <span>
 #include <utility>
 
+#include "cli/print/breakdown.hpp"
 #include "cli/print/table.hpp"
+#include "inspect/advice.hpp"
+#include "inspect/function_names.hpp"
 #include "judge_sim/build/x86.hpp"
 #include "model/notation.hpp"
 #include "support/text.hpp"
@@ -33,8 +37,8 @@ std::string port_loads(const Throughput& model) {
 }
 
 std::string loop_summary(const Inspection& report) {
-  Table table({">#", ">time", "where", "function", "loop", ">instructions", ">spills", ">reloads", ">cycles*",
-               "busiest port*"});
+  Table table({">#", ">time", "where", "function", "loop", ">instructions", ">spills", ">reloads", ">passes",
+               ">branch misses", ">cycles", ">model*", "busiest port*"});
   for (int number = 0; const HotLoop& loop : report.loops) {
     const auto& model = loop.model;
     std::string busiest;
@@ -42,11 +46,17 @@ std::string loop_summary(const Inspection& report) {
       const auto load = std::ranges::max(model->ports, {}, &PortLoad::cycles);
       busiest = fmt::format("{} {:.0f}%", load.port, 100 * load.cycles / model->cycles);
     }
-    table.add({std::to_string(++number), share_text(loop.samples, report.samples), short_place(loop.line()),
-               short_function(loop.function()),
-               loop.kind == HotLoop::Kind::straight ? "none" : loop_kind_name(loop.kind),
-               std::to_string(loop.body.size()), std::to_string(loop.spills), std::to_string(loop.reloads),
-               model ? fmt::format("{:.1f}", model->cycles) : "", busiest});
+    std::vector<Cell> row{std::to_string(++number),
+                          share_text(loop.samples, report),
+                          loop_place(loop),
+                          short_function(loop.function()),
+                          loop.kind == HotLoop::Kind::straight ? "none" : loop_kind_name(loop.kind),
+                          std::to_string(loop.body.size()),
+                          std::to_string(loop.spills),
+                          std::to_string(loop.reloads)};
+    std::ranges::move(count_cells(loop), std::back_inserter(row));
+    row.insert(row.end(), {model ? fmt::format("{:.1f}", model->cycles) : "", busiest});
+    table.add(row);
   }
   const bool has_model =
       std::ranges::any_of(report.loops, [](const HotLoop& loop) { return loop.model.has_value(); });
@@ -81,12 +91,16 @@ std::string loop_listing(const Inspection& report, size_t index, bool full) {
   const HotLoop& loop = report.loops[index];
   const auto& model = loop.model;
   const auto line = loop.line();
-  std::string text =
-      styled(fmt::format("\n#{}  {} in {}{}\n", index + 1, share_text(loop.samples, report.samples),
-                         short_function(loop.function()),
-                         line ? fmt::format(", {}:{}", line->file, line->line) : ""),
-             Style::bold);
+  std::string text = styled(fmt::format("\n#{}  {} in {}{}\n", index + 1, share_text(loop.samples, report),
+                                        short_function(loop.function()),
+                                        line ? fmt::format(", {}:{}", line->file, line->line) : ""),
+                            Style::bold);
   text += fmt::format("mix:    {}\n", instruction_mix(loop));
+  if (const auto& counts = loop.counts)
+    text += fmt::format(
+        "counts: {} passes of {:.1f} measured cycles; {} branch misses, {} misses in L1 and {} in L2\n",
+        rough_count(counts->passes), counts->measured_cycles, rough_count(counts->events.branch_misses),
+        rough_count(counts->events.first_misses), rough_count(counts->events.last_misses));
   if (model)
     text += fmt::format("model:  {:.1f} cycles and {:.0f} micro-ops a pass; cycles by port: {}\n",
                         model->cycles, model->micro_ops, port_loads(*model));
@@ -100,7 +114,7 @@ std::string loop_listing(const Inspection& report, size_t index, bool full) {
   Table table({">time", "address", "instruction", "source"});
   std::string previous;
   std::vector<std::string> quoted;
-  for (const auto& [instruction, samples, own, own_text] :
+  for (const auto& [instruction, samples, own, own_text, users_line, events] :
        whole ? std::span(loop.body) : hottest_stretch(loop.body)) {
     std::string source = short_place(own);
     if (source == std::exchange(previous, source)) {
@@ -109,7 +123,7 @@ std::string loop_listing(const Inspection& report, size_t index, bool full) {
       quoted.push_back(source);
       source += "  " + shortened(own_text, 60);
     }
-    table.add({samples > 0 ? share_text(samples, report.samples) : "",
+    table.add({samples > 0 ? share_text(samples, report) : "",
                {fmt::format("{:x}", instruction.address), Style::dim},
                x86::plain_text(instruction),
                {source, Style::dim}});
@@ -134,10 +148,6 @@ std::string lint_text(const AsmLint& lint) {
   for (const auto& finding : lint.findings)
     text += styled(finding.describe(), finding.is_fault() ? Style::plain : Style::dim) + "\n";
   return text;
-}
-
-Json with_line(Json object, const std::optional<SourceLine>& line) {
-  return object.set("file", line ? Json(line->file) : Json()).set("line", line ? Json(line->line) : Json());
 }
 
 Json throughput_json(const Throughput& model, const Cpu& cpu) {
@@ -169,12 +179,20 @@ Json cache_json(const CacheMisses& cache) {
 
 }  // namespace
 
-std::string share_text(int64_t part, int64_t whole) {
-  return fmt::format("{:.1f}%", 100.0 * part / std::max<int64_t>(whole, 1));
+std::string share_text(int64_t samples, const Inspection& report) {
+  return fmt::format("{:.1f}%",
+                     100 * samples * report.sample_ns / std::max<int64_t>(report.breakdown->time_ns, 1));
 }
 
-std::string short_place(const std::optional<SourceLine>& line) {
-  return line ? fmt::format("{}:{}", fs::path(line->file).filename().string(), line->line) : "";
+std::string loop_place(const HotLoop& loop) {
+  const std::string users = short_place(loop.line()), written = short_place(loop.written_at());
+  return written.empty() || written == users ? users : fmt::format("{} ({})", users, written);
+}
+
+std::vector<Cell> count_cells(const HotLoop& loop) {
+  if (!loop.counts) return {"", "", ""};
+  return {rough_count(loop.counts->passes), rough_count(loop.counts->events.branch_misses),
+          fmt::format("{:.1f}", loop.counts->measured_cycles)};
 }
 
 std::string model_note(const Cpu& cpu) {
@@ -200,8 +218,8 @@ std::string cache_table(const CacheMisses& cache) {
   };
   add({"whole run", Style::bold}, cache.total);
   for (const auto& counts : std::span(cache.places).first(std::min(cache.places.size(), listed_cache_places)))
-    add(counts.line ? short_place(counts.line) : "library code", counts);
-  return styled(fmt::format("\nData caches, in cachegrind's model of {}, without prefetching\n",
+    add(counts.line ? short_place(counts.line) : "start and exit", counts);
+  return styled(fmt::format("\nData caches, in valgrind's model of {}, without prefetching\n",
                             sizes.empty() ? "this machine's" : join(sizes, ", ")),
                 Style::bold) +
          table.render();
@@ -228,9 +246,19 @@ Json loop_json(const HotLoop& loop, const Inspection& report) {
                                    {"samples", sampled.samples}}),
                      sampled.line);
   });
+  const auto& counts = loop.counts;
+  const auto counted_json = [&](double Events::* event) {
+    return counts ? Json(std::llround(counts->events.*event)) : Json();
+  };
   return with_line(Json::object({{"function", loop.function()},
+                                 {"written_at", with_line(Json::object({}), loop.written_at())},
+                                 {"passes", counts ? Json(std::llround(counts->passes)) : Json()},
+                                 {"measured_cycles", counts ? Json(counts->measured_cycles) : Json()},
+                                 {"branch_misses", counted_json(&Events::branch_misses)},
+                                 {"l1_misses", counted_json(&Events::first_misses)},
+                                 {"l2_misses", counted_json(&Events::last_misses)},
                                  {"kind", loop_kind_name(loop.kind)},
-                                 {"share", static_cast<double>(loop.samples) / report.samples},
+                                 {"share", loop.time_ns / report.breakdown->time_ns},
                                  {"time_ns", std::llround(loop.time_ns)},
                                  {"vector_bytes", loop.vector_bytes},
                                  {"instructions", loop.body.size()},
@@ -241,33 +269,42 @@ Json loop_json(const HotLoop& loop, const Inspection& report) {
                    loop.line());
 }
 
+Json run_json(const Inspection& report) {
+  const auto& run = report.run;
+  std::optional<SourceLine> crash;
+  if (run && !run->crash_file.empty()) crash = {run->crash_file, static_cast<int>(run->crash_line)};
+  return with_line(Json::object({{"source", report.label},
+                                 {"node", report.node},
+                                 {"case", run ? Json(run->name) : Json()},
+                                 {"verdict", run ? Json(to_string(run->verdict)) : Json()},
+                                 {"message", run ? run->message : ""},
+                                 {"time_ns", run ? Json(run->time_ns) : Json()}}),
+                   crash);
+}
+
 Json json_without_loops(const Inspection& report) {
-  return Json::object({{"source", report.label},
-                       {"compiler", report.compiler},
-                       {"asm_statements", report.lint.statements},
-                       {"findings", Json::array(report.lint.findings,
-                                                [](const AsmFinding& finding) { return finding.json(); })},
-                       {"case", report.run ? Json(report.run->name) : Json()},
-                       {"verdict", report.run ? Json(to_string(report.run->verdict)) : Json()},
-                       {"samples", report.samples},
-                       {"time_ns", report.run ? Json(report.run->time_ns) : Json()},
-                       {"library_samples", report.in_libraries},
-                       {"counters", report.counters.empty() ? Json() : Json(report.counters)},
-                       {"cache", report.cache ? cache_json(*report.cache) : Json()},
-                       {"skipped", report.skipped}});
+  return with_first_screen(run_json(report), report)
+      .set("compiler", report.compiler)
+      .set("asm_statements", report.lint.statements)
+      .set("findings",
+           Json::array(report.lint.findings, [](const AsmFinding& finding) { return finding.json(); }))
+      .set("samples", report.samples)
+      .set("library_samples", report.in_libraries)
+      .set("counters", report.counters.empty() ? Json() : Json(report.counters))
+      .set("cache", report.cache ? cache_json(*report.cache) : Json())
+      .set("skipped", report.skipped);
 }
 
 }  // namespace inspected_parts
 
-std::string inspection_text(const Inspection& report, bool full) {
+std::string inspection_text(const Inspection& report, Detail detail) {
   using namespace inspected_parts;
-  std::string text = source_summary(report);
+  std::string text = source_summary(report) + first_screen(report);
+  if (detail == Detail::first_screen) return text;
+  const bool full = detail == Detail::full;
   for (const auto& [name, count] : report.counters)
     text += fmt::format("Counted here: {:.0f} {}\n", count, name);
   if (!report.loops.empty()) text += "\n" + loop_summary(report);
-  for (const auto& [library, samples] : report.in_libraries)
-    text +=
-        fmt::format("{} of the samples are in {}\n", share_text(samples, report.samples), printable(library));
   if (report.cache) text += cache_table(*report.cache);
   for (size_t i = 0; i < report.loops.size() && (full || i < listed_loops); ++i)
     text += loop_listing(report, i, full);

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 
+#include "cli/print/breakdown.hpp"
 #include "cli/print/inspected.hpp"
 #include "cli/print/table.hpp"
 #include "generator/diff/align.hpp"
+#include "inspect/function_names.hpp"
 #include "judge_sim/build/x86.hpp"
 #include "model/notation.hpp"
 #include "support/text.hpp"
@@ -22,14 +25,14 @@ std::string part_time(double ns) { return format_time(std::llround(std::abs(ns))
 std::string time_change(double ns) { return (ns < 0 ? "-" : "+") + part_time(ns); }
 
 std::string loop_name(const HotLoop& loop) {
-  const std::string function = short_function(loop.function()), place = short_place(loop.line());
+  const std::string function = short_function(loop.function()), place = loop_place(loop);
   if (loop.kind == HotLoop::Kind::straight) return function + ", outside its loops";
   return place.empty() ? "a loop in " + function : fmt::format("the loop at {} in {}", place, function);
 }
 
 std::string pair_table(const PairInspection& inspected) {
   Table table({">#", "", "where", "function", ">time", ">share", ">instructions", ">spills", ">reloads",
-               ">vector bytes", ">cycles*"});
+               ">vector bytes", ">passes", ">branch misses", ">cycles", ">model*"});
   bool has_model = false;
   for (size_t i = 0; i < inspected.pairs.size(); ++i)
     for (const int side : {0, 1}) {
@@ -40,11 +43,19 @@ std::string pair_table(const PairInspection& inspected) {
         continue;
       }
       has_model = has_model || loop->model;
-      table.add({number, side_letters[side], short_place(loop->line()), short_function(loop->function()),
-                 part_time(loop->time_ns), share_text(loop->samples, inspected.sides[side].samples),
-                 std::to_string(loop->body.size()), std::to_string(loop->spills),
-                 std::to_string(loop->reloads), std::to_string(loop->vector_bytes),
-                 loop->model ? fmt::format("{:.1f}", loop->model->cycles) : ""});
+      std::vector<Cell> row{number,
+                            side_letters[side],
+                            loop_place(*loop),
+                            short_function(loop->function()),
+                            part_time(loop->time_ns),
+                            share_text(loop->samples, inspected.sides[side]),
+                            std::to_string(loop->body.size()),
+                            std::to_string(loop->spills),
+                            std::to_string(loop->reloads),
+                            std::to_string(loop->vector_bytes)};
+      std::ranges::move(count_cells(*loop), std::back_inserter(row));
+      row.emplace_back(loop->model ? fmt::format("{:.1f}", loop->model->cycles) : "");
+      table.add(row);
     }
   return "\n" + table.render() + (has_model ? model_note(inspected.sides[1].cpu) : "");
 }
@@ -97,8 +108,7 @@ std::string side_by_side(const PairInspection& inspected, const LoopPair& pair, 
     for (const int side : {0, 1}) {
       const bool has_entry = side == 0 ? has_a : has_b;
       const auto* entry = has_entry ? &pair.sides[side]->body[next[side]++] : nullptr;
-      row.emplace_back(entry && entry->samples > 0 ? share_text(entry->samples, inspected.sides[side].samples)
-                                                   : "");
+      row.emplace_back(entry && entry->samples > 0 ? share_text(entry->samples, inspected.sides[side]) : "");
       row.emplace_back(entry ? x86::plain_text(entry->instruction) : "");
       if (side == 0) row.emplace_back(mark, Style::notice);
     }
@@ -170,26 +180,33 @@ Json pair_json(const PairInspection& inspected, const LoopPair& pair) {
   return Json::object({{"a", side_json(0)}, {"b", side_json(1)}, {"instruction_changes", changes}});
 }
 
+}  // namespace
+
 Json part_json(const PairInspection& inspected, const TimePart& part) {
   const LoopPair* pair = part.pair ? &inspected.pairs[*part.pair] : nullptr;
   const auto causes = pair && part.differs ? causes_of(*pair, pair->slower()) : std::vector<Cause>();
-  return Json::object({{"name", pair ? loop_name(*pair->sides[pair->slower()]) : part.name},
-                       {"loop", part.pair},
-                       {"a_ns", std::llround(part.ns[0])},
-                       {"b_ns", std::llround(part.ns[1])},
-                       {"differs", part.differs},
-                       {"causes", Json::array(causes, [](const Cause& cause) {
-                          return Json::object({{"kind", to_string(cause.kind)}, {"message", cause.message}});
-                        })}});
+  return with_line(
+      Json::object({{"name", pair ? loop_name(*pair->sides[pair->slower()]) : part.name},
+                    {"loop", part.pair},
+                    {"a_ns", std::llround(part.ns[0])},
+                    {"b_ns", std::llround(part.ns[1])},
+                    {"differs", part.differs},
+                    {"causes", Json::array(causes,
+                                           [](const Cause& cause) {
+                                             return Json::object({{"kind", to_string(cause.kind)},
+                                                                  {"message", cause.message}});
+                                           })}}),
+      pair ? pair->sides[pair->slower()]->line() : std::nullopt);
 }
 
-}  // namespace
 }  // namespace inspected_parts
 
-std::string pair_inspection_text(const PairInspection& inspected, bool full) {
+std::string pair_inspection_text(const PairInspection& inspected, Detail detail) {
   using namespace inspected_parts;
   const auto& sides = inspected.sides;
   std::string text = fmt::format("A is {}\nB is {}", source_summary(sides[0]), source_summary(sides[1]));
+  if (detail == Detail::first_screen) return inspected.ratio ? text + where_it_went(inspected) : text;
+  const bool full = detail == Detail::full;
   if (!inspected.pairs.empty()) text += pair_table(inspected);
   if (!sides[0].counters.empty() && !sides[1].counters.empty()) text += counter_table(sides);
   for (const int side : {0, 1})

@@ -55,6 +55,8 @@ Json judged_case_json(const CaseResult& test) {
                        {"seed", test.seed},
                        {"verdict", to_string(test.verdict)},
                        {"message", test.message},
+                       {"file", test.crash_file.empty() ? Json() : Json(test.crash_file)},
+                       {"line", test.crash_file.empty() ? Json() : Json(test.crash_line)},
                        {"context", test.context},
                        {"score", test.score},
                        {"time_ns", test.time_ns},

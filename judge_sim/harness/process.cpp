@@ -37,6 +37,7 @@ void start(int, char** arguments, char**) {
   const int64_t wall_before = read_clock(CLOCK_MONOTONIC);
   const int64_t cpu_before = read_clock(CLOCK_PROCESS_CPUTIME_ID);
   if (control().mode == Mode::instrumented) return;
+  control().loaded_cpu_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
   if (control().stack_limit > 0)
     stack_bottom = reinterpret_cast<uintptr_t>(arguments) - control().stack_limit;
   handle_signals(on_system_call);

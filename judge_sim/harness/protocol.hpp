@@ -84,7 +84,28 @@ struct Footprint {
 constexpr uint64_t guard_bytes = 1 << 20;  // of unmapped addresses on each side of an array
 constexpr int most_arrays = 32;
 constexpr int most_frames = 32;
-constexpr uint32_t most_samples = 1 << 16;
+constexpr uint32_t most_samples = 1 << 15;
+
+// What the program was doing when the profiler's timer fell due.
+struct Sample {
+  enum class Place : uint8_t { user, page_fault, system_call };
+  static constexpr int most_callers = 24;
+  static constexpr int16_t unknown_call = -1;
+
+  uint64_t counter;
+  uint32_t ran_us;  // these two are since the sample before
+  uint32_t page_faults;
+  Place place;
+  uint8_t caller_count;
+  int16_t call;                    // a system call's number,
+  int16_t descriptor;              // the descriptor that it may have been given, or -1,
+  int64_t result;                  // and its result
+  uint32_t callers[most_callers];  // possible return addresses, from the program's start, innermost first
+};
+
+struct Progress {
+  int64_t wall_ns, cpu_ns, page_faults;
+};
 
 using FileName = char[200];  // the start of a path
 
@@ -103,7 +124,10 @@ struct Control {
 
   int64_t start_ns;  // on the monotonic clock
 
+  int64_t exec_cpu_ns;  // on the first thread's clock
+
   // From the harness.
+  int64_t loaded_cpu_ns;  // on that clock, once an ordinary process's loader has finished
   Ending ending;
   int32_t code;  // the exit code, or the signal
   int64_t time_ns;
@@ -132,7 +156,8 @@ struct Control {
   DirectIo direct_io;  // its version is 0 unless the program asked for it
 
   Footprint footprint;  // written by a survey, read by later runs
-  uint64_t samples[most_samples];
+  Progress last_progress;
+  Sample samples[most_samples];
 
   // The harness keeps its working memory here, where it does not count as the solution's.
   unsigned char scratch[4096];

@@ -3,18 +3,14 @@
 #pragma once
 
 #include <elf.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/time.h>
 #include <unwind.h>
 
 #include <cerrno>
 #include <csignal>
 
+#include "sampling.hpp"
 #include "system.hpp"
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the linker defines it
-extern "C" char __ehdr_start[];
 
 namespace pond::harness {
 
@@ -22,20 +18,8 @@ using protocol::Ending;
 using protocol::Mode;
 using SignalHandler = void (*)(int, siginfo_t*, void*);
 
-struct Usage {
-  int64_t page_faults;
-  int64_t sleeps;
-};
-
 inline Usage usage_at_start;
 inline uintptr_t stack_bottom;  // 0 if the stack has no limit
-
-inline Usage usage() {
-  rusage kernels;
-  kernels.ru_minflt = kernels.ru_majflt = kernels.ru_nvcsw = 0;
-  system_call(SYS_getrusage, RUSAGE_SELF, &kernels);
-  return {kernels.ru_minflt + kernels.ru_majflt, kernels.ru_nvcsw};
-}
 
 inline void notify_and_wait() {
   char byte = 0;
@@ -109,11 +93,6 @@ inline void on_file_too_large(int signal, siginfo_t*, void*) {
   wait_to_be_killed();
 }
 
-inline void on_timer(int, siginfo_t*, void* context) {
-  if (control().ending == Ending::none && control().sample_count < protocol::most_samples)
-    control().samples[control().sample_count++] = Registers(context).counter();
-}
-
 inline void handle(int signal, SignalHandler handler) {
   struct sigaction action{};
   action.sa_sigaction = handler;
@@ -129,13 +108,6 @@ inline void handle_signals(SignalHandler on_system_call) {
   handle(SIGSYS, on_system_call);
   handle(SIGXFSZ, on_file_too_large);
   if (control().mode == Mode::sampled) handle(SIGALRM, on_timer);
-}
-
-inline void start_sampling() {
-  if (control().mode != Mode::sampled) return;
-  const timeval interval{0, static_cast<long>(control().sample_interval_us)};
-  const itimerval timer{interval, interval};
-  system_call(SYS_setitimer, ITIMER_REAL, &timer, nullptr);
 }
 
 // A program may handle and block any signal but SIGSYS, which the harness lives by.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -70,6 +71,18 @@ inline int64_t read_clock(clockid_t clock) {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
+struct Usage {
+  int64_t page_faults;
+  int64_t sleeps;
+};
+
+inline Usage usage() {
+  rusage kernels;
+  kernels.ru_minflt = kernels.ru_majflt = kernels.ru_nvcsw = 0;
+  system_call(SYS_getrusage, RUSAGE_SELF, &kernels);
+  return {kernels.ru_minflt + kernels.ru_majflt, kernels.ru_nvcsw};
+}
+
 // The registers of the code that a signal interrupted.
 class Registers {
  public:
@@ -93,6 +106,17 @@ class Registers {
   void set_result(long value) { machine_.gregs[REG_RAX] = value; }
   long call_number() const { return machine_.gregs[REG_RAX]; }
   void skip(size_t bytes) { machine_.gregs[REG_RIP] += bytes; }
+
+  // `syscall` leaves the address that follows it in rcx. To restart a call, Linux steps back onto it.
+  bool is_after_call() const { return machine_.gregs[REG_RCX] == machine_.gregs[REG_RIP]; }
+  bool will_restart_call() const { return machine_.gregs[REG_RCX] == machine_.gregs[REG_RIP] + 2; }
+
+  // The CPU saves its flags with the resume flag set at a fault, but not at an interrupt, unless that comes
+  // in the middle of a repeated string instruction.
+  bool was_faulting() const {
+    constexpr long resume_flag = 1 << 16;
+    return (machine_.gregs[REG_EFL] & resume_flag) != 0;
+  }
 #else
   uint64_t counter() const { return machine_.pc; }
   uint64_t stack() const { return machine_.sp; }

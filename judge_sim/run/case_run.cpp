@@ -24,9 +24,8 @@ namespace {
 using protocol::Calls;
 using protocol::Mode;
 
-// Runs under a tool are slower, and their time is not judged.
+// A sanitized run is slower, and its time is not judged.
 constexpr int sanitizer_slowdown = 20;
-constexpr int valgrind_slowdown = 200;
 
 constexpr size_t kept_error_bytes = 8 << 10;
 constexpr int64_t noticeable_loss_ns = 50'000'000;
@@ -37,6 +36,12 @@ Calls calls_for(const Program& program) {
 
 std::string describe_overtime(int64_t time_ns, const Limits& limits) {
   return fmt::format("it took {}, and the limit is {}", format_time(time_ns), format_time(limits.time_ns));
+}
+
+CaseRun::ClockedParts clocked_parts_of(const Execution& execution) {
+  const protocol::Control& control = execution.control();
+  return {std::max<int64_t>(control.loaded_cpu_ns - control.exec_cpu_ns, 0),
+          control.slept ? std::max<int64_t>(execution.time_ns - execution.cpu_ns, 0) : 0, execution.exit_ns};
 }
 
 }  // namespace
@@ -118,6 +123,8 @@ std::optional<Execution> CaseRun::run(RunPlan plan) {
   if (failure) {
     const auto refusal = describe_refusal(execution, program_);
     result_.verdict = failure->verdict;
+    result_.crash_file = failure->place.file;
+    result_.crash_line = failure->place.line;
     result_.message = refusal ? fmt::format("{} ({})", failure->message, *refusal) : failure->message;
     if (execution.stopped_for == Execution::Stop::time && execution.started)
       result_.time_ns = std::max(execution.cpu_ns, limits_.time_ns);
@@ -153,6 +160,7 @@ std::optional<int64_t> CaseRun::time(StartListener on_start) {
       run({.mode = Mode::timed, .limits = limits_, .cold_caches = true, .on_start = std::move(on_start)});
   if (!execution) return std::nullopt;
   result_.samples_ns.push_back(execution->time_ns);
+  last_parts_ = clocked_parts_of(*execution);
   result_.page_faults = std::max(result_.page_faults.value_or(0), execution->control().page_faults);
   if (execution->lost_ns > noticeable_loss_ns && is_disturbed(execution->lost_ns, execution->time_ns))
     warn("other work shared its core, so its times are less exact than on a quiet machine");
@@ -178,7 +186,7 @@ int64_t CaseRun::eviction_ns() const {
   return program_.is_process() ? 0 : CacheEviction({wiring.input, wiring.arrays}).usual_ns();
 }
 
-std::vector<uint64_t> CaseRun::sample(int64_t interval_us, StartListener on_start) {
+std::optional<Execution> CaseRun::sample(int64_t interval_us, StartListener on_start) {
   survey();
   RunPlan plan{.mode = Mode::sampled,
                .limits = limits_,
@@ -186,16 +194,13 @@ std::vector<uint64_t> CaseRun::sample(int64_t interval_us, StartListener on_star
                .sample_interval_us = interval_us,
                .on_start = std::move(on_start)};
   plan.limits.time_ns *= 2;
-  const auto execution = run(plan);
-  if (!execution) return {};
-  const protocol::Control& control = execution->control();
-  return {control.samples, control.samples + std::min(control.sample_count, protocol::most_samples)};
+  return run(plan);
 }
 
-void CaseRun::run_under(std::vector<std::string> wrapper, const fs::path& folder) {
+void CaseRun::run_under(std::vector<std::string> wrapper, const fs::path& folder, int64_t time_ns) {
   RunPlan plan{
       .mode = Mode::instrumented, .limits = limits_, .wrapper = std::move(wrapper), .wrapper_folder = folder};
-  plan.limits.time_ns *= valgrind_slowdown;
+  plan.limits.time_ns = time_ns;
   run(plan);
 }
 

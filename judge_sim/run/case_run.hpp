@@ -16,6 +16,13 @@ class CaseRun {
  public:
   using Survey = std::shared_ptr<const protocol::Footprint>;
 
+  // Parts of a timed run that clocks give.
+  struct ClockedParts {
+    int64_t start_ns = 0;  // the exec and the loader
+    int64_t waiting_ns = 0;
+    int64_t exit_ns = 0;
+  };
+
   // The fixture may serve other programs too, one run at a time. `survey` spares it one of its own.
   CaseRun(Program program, Fixture& fixture, const Limits& limits, Survey survey = {});
 
@@ -29,6 +36,8 @@ class CaseRun {
   // One more timed run. Returns its time, or nothing if the program has failed, now or before.
   std::optional<int64_t> time(StartListener on_start = {});
 
+  const ClockedParts& last_parts() const { return last_parts_; }
+
   // One run for the verdict alone. Returns a rough time: the caches are warm, and page faults count.
   std::optional<int64_t> check();
 
@@ -38,11 +47,11 @@ class CaseRun {
   // What emptying the caches adds to the wall time of a timed run. Ask after a run.
   int64_t eviction_ns() const;
 
-  // One run in which the program counter is sampled. Returns the samples.
-  std::vector<uint64_t> sample(int64_t interval_us, StartListener on_start = {});
+  // One run that the harness samples, unless the interval is 0. Unset if the program did not reach its end.
+  std::optional<Execution> sample(int64_t interval_us, StartListener on_start = {});
 
-  // One run under a tool such as valgrind, which may write in `folder`.
-  void run_under(std::vector<std::string> wrapper, const fs::path& folder);
+  // One run under a tool such as valgrind, which may write in `folder`, and is stopped after `time_ns`.
+  void run_under(std::vector<std::string> wrapper, const fs::path& folder, int64_t time_ns);
 
   // The last run's output. Take it before the fixture serves another run.
   std::string output() const { return fixture_.output(stdout_text()); }
@@ -73,6 +82,7 @@ class CaseRun {
   Mapping last_files_[2];  // hold the two texts
   std::string_view last_stdout_;
   std::string_view last_stderr_;
+  ClockedParts last_parts_;
   bool checks_output_ = true;
   CaseResult result_;
   std::vector<std::string> warnings_;

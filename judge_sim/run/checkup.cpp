@@ -98,7 +98,7 @@ std::vector<Checkpoint> check_machine(const Profile& profile) {
       check_program("llvm-mca", find_llvm_mca(), "`pond inspect` has no model of throughput; install llvm",
                     State::warning),
       check_program("valgrind", find_program("valgrind"),
-                    "`pond inspect --cache` does not work; install valgrind", State::warning),
+                    "`pond inspect` counts no passes or misses; install valgrind", State::warning),
       {"CPU", State::ok, machine_name()},
       check_features(profile),
       {"caches", State::ok,

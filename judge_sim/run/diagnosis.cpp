@@ -15,12 +15,12 @@ namespace {
 using protocol::Boundary;
 using protocol::Ending;
 
-// " at FILE:LINE" for the innermost frame in the user's own files.
-std::string crash_site(const protocol::Control& control, const Program& program) {
+// The innermost frame in the user's own files; its file is empty if there is none.
+SourceLine crash_place(const protocol::Control& control, const Program& program) {
   const uint32_t count = std::min<uint32_t>(control.frame_count, protocol::most_frames);
   for (const auto& lines : source_lines(program.file, {control.frames, control.frames + count}))
-    if (const auto own = program.own_line(lines)) return fmt::format(" at {}:{}", own->file, own->line);
-  return "";
+    if (const auto own = program.own_line(lines)) return *own;
+  return {};
 }
 
 std::string bad_address(const protocol::Control& control, const Fixture& fixture) {
@@ -35,9 +35,10 @@ std::string bad_address(const protocol::Control& control, const Fixture& fixture
   return fmt::format("bad address {:#x}", control.fault_address);
 }
 
-std::string describe_crash(const Execution& run, const Program& program, const Fixture& fixture) {
+std::string describe_crash(const Execution& run, const Program& program, const Fixture& fixture,
+                           const SourceLine& place) {
   const protocol::Control& control = run.control();
-  const std::string site = crash_site(control, program);
+  const std::string site = place.file.empty() ? "" : fmt::format(" at {}:{}", place.file, place.line);
   if (control.code == SIGTRAP && !control.raised && control.trap_tag < program.traps.size())
     return fmt::format(
         "illegal instruction{}: the judge's CPU ({}) has no {}. Code that dispatches on CPUID sees this "
@@ -85,10 +86,10 @@ std::optional<std::string> memory_fault(const Execution& run, const Program& pro
   return floods(run, plan.limits) ? std::nullopt : judge_duck::memory_fault(run, program, plan.limits);
 }
 
-std::optional<std::string> runtime_fault(const Execution& run, const Program& program,
-                                         const Fixture& fixture) {
+std::optional<std::string> runtime_fault(const Execution& run, const Program& program, const Fixture& fixture,
+                                         const SourceLine& place) {
   const protocol::Control& control = run.control();
-  if (control.ending == Ending::signalled) return describe_crash(run, program, fixture);
+  if (control.ending == Ending::signalled) return describe_crash(run, program, fixture, place);
   const ExitStatus status = run.own_exit.value_or(ExitStatus{control.code, 0});
   if (program.sanitized && !status.ok())
     if (auto summary = sanitizer_summary(run.stderr_text())) return summary;
@@ -113,10 +114,12 @@ std::optional<Failure> diagnose(const Execution& run, const Program& program, co
   if (run.stopped_for == Execution::Stop::time)
     return Failure{Verdict::time_limit, fmt::format("stopped after {} of CPU time; the limit is {}",
                                                     format_time(run.cpu_ns), format_time(limits.time_ns))};
-  auto fault = runtime_fault(run, program, fixture);
+  const bool crashed = run.control().ending == Ending::signalled;
+  const SourceLine place = crashed ? crash_place(run.control(), program) : SourceLine();
+  auto fault = runtime_fault(run, program, fixture, place);
   if (!run.started) fault = "it ended before its start-up was over: " + fault.value_or("exit code 0");
   if (!fault) return std::nullopt;
-  return Failure{Verdict::runtime_error, *fault};
+  return Failure{Verdict::runtime_error, *fault, "", place};
 }
 
 std::optional<std::string> describe_refusal(const Execution& run, const Program& program) {

@@ -12,6 +12,7 @@ struct Failure {
   Verdict verdict;
   std::string message;
   std::string test{};  // the case, if the message is to name one
+  SourceLine place{};  // of a crash, where it is known
 
   std::string describe() const { return std::string(to_string(verdict)) + " on " + message; }
 };

@@ -51,7 +51,8 @@ struct Execution {
   int64_t cpu_ns = 0;                  // by the kernel's account
   int64_t time_ns = 0;                 // what the judge would charge
   int64_t lost_ns = 0;                 // to other work on its core
-  std::optional<int64_t> memory_kb;    // a survey's written pages, or an ordinary process's peak
+  int64_t exit_ns = 0;  // the part of an ordinary process's time in which it gave its memory back
+  std::optional<int64_t> memory_kb;  // a survey's written pages, or an ordinary process's peak
   Mapping control_block;
   Mapping output;
   Mapping errors;

@@ -32,6 +32,17 @@ int64_t size_of_descriptor(int fd) {
   return fstat(fd, &status) == 0 ? status.st_size : 0;
 }
 
+// A tool such as valgrind may be installed anywhere. Only what bears its name there becomes readable.
+void allow_wrapper(const fs::path& wrapper, Sandbox& sandbox) {
+  const std::string name = wrapper.filename();
+  for (const fs::path& program : {wrapper, fs::weakly_canonical(wrapper)}) {
+    sandbox.readable.push_back(program);
+    for (const char* folder : {"bin", "lib", "lib64", "libexec", "lib/x86_64-linux-gnu"})
+      for (const fs::path& entry : entries_of(program.parent_path().parent_path() / folder))
+        if (entry.stem() == name) sandbox.readable.push_back(entry);
+  }
+}
+
 }  // namespace
 
 Sandbox sandbox_for(const Program& program, const RunPlan& plan, const Fixture::Wiring& wiring) {
@@ -52,6 +63,7 @@ Sandbox sandbox_for(const Program& program, const RunPlan& plan, const Fixture::
   if (plan.mode == protocol::Mode::instrumented) {
     std::ranges::copy(toolchain_folders(), std::back_inserter(sandbox.readable));
     sandbox.readable.emplace_back("/proc/self");
+    if (!plan.wrapper.empty()) allow_wrapper(plan.wrapper[0], sandbox);
     sandbox.writable.push_back(plan.wrapper_folder);
     sandbox.stack = 2 * (limits.memory_bytes + megabyte_size);
   } else if (!program.is_process()) {

@@ -72,6 +72,7 @@ Supervisor::Supervisor(const Program& program, const RunPlan& plan, const Fixtur
             if (!sandbox.enter(path)) return false;
             if (program.is_process()) schedule_at_start_ = read_schedule(schedule).value_or(Schedule());
             cpu_at_start_ = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+            control().exec_cpu_ns = read_clock(CLOCK_THREAD_CPUTIME_ID);
             control().start_ns = wall_at_start_ = read_clock(CLOCK_MONOTONIC);
             return true;
           },
@@ -229,6 +230,7 @@ Execution Supervisor::finish(Event event) {
     TEMP_FAILURE_RETRY(waitid(P_PID, child_->pid(), &info, WEXITED | WNOWAIT));
     const int64_t exit_ns = cpu_ns() - execution.cpu_ns;
     wall_ns += exit_ns;
+    execution.exit_ns = exit_ns;
     if (schedule_at_end_) schedule_at_end_->running_ns += exit_ns;
     execution.cpu_ns = cpu_ns() - std::clamp<int64_t>(control().set_up_cpu_ns, 0, exchange_allowance_ns);
   }

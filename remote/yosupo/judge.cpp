@@ -173,6 +173,7 @@ const JudgeKind judge{
     .read_saved = read_saved_reply,
     .rounding_ns = [](int64_t) { return int64_t{0}; },  // it ranks by the whole milliseconds that it shows
     .successor_of = successor_of_language,
+    .spikes = {.delay_ns = 9'000'000, .chance = 0.052},  // as 7ue9ueue/lc-opt found in 4,014 cases
 };
 
 }  // namespace pond::remote::yosupo

@@ -173,4 +173,29 @@ TEST_CASE("standing estimates from nodes that have both times") {
   CHECK_CONTAINS(playground.pond({"standing", "p"}).err, "--user");
 }
 
+TEST_CASE("standing shows an entry without its spikes, and does not scale by a spiked time") {
+  constexpr int64_t ms = 1'000'000;
+  const Playground playground;
+  auto store = store_in(playground);
+  for (const int id : {1, 2, 3}) {
+    const std::string text = fmt::format("int a{};", id);
+    const auto row = [](int64_t time_ns) { return OnlineResult{"Accepted", {}, time_ns}; };
+    record_submission(
+        store,
+        {.ref = {"yosupo", std::to_string(id)},
+         .author = "me",
+         .source = text,
+         .final = true,
+         .result = row(21 * ms),
+         .cases = {{"example_00", row(ms)}, {"max_00", row(12 * ms)}, {"max_01", row(21 * ms)}}},
+        lineage::SubmissionPlace{.node = add_judged(store, text, official_run(24 * ms))});
+  }
+  add_judged(store, "int b;", official_run(20 * ms));
+  const Json standing = playground.pond_json({"standing", "p", "-u", "me"});
+  CHECK(standing["best"]["time_ns"].integer() == 21 * ms);
+  CHECK(standing["best"]["without_spikes"]["time_ns"].integer() == 12 * ms);
+  CHECK(standing["estimate"]["time_ns"].integer() == 10 * ms);
+  CHECK_CONTAINS(playground.pond({"standing", "p", "-u", "me"}).out, "an estimate: max_01 looks spiked");
+}
+
 }  // namespace pond::test

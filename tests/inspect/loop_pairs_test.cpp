@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "support/text.hpp"
+#include "tests/helpers/playground.hpp"
 
 namespace pond {
 namespace {
@@ -59,6 +60,35 @@ TEST_CASE("unrolling is not taken for a cause") {
   CHECK(first_cause(once, made_loop("f", "", "mov imul shr add jne", 1)) == "division");
   CHECK(first_cause(made_loop("f", "", "cmp jl mov add jne", 1),
                     made_loop("f", "", "cmp cmovl add jne", 1)) == "branches");
+}
+
+TEST_CASE("counts name a cause, or pond says that it does not know") {
+  const auto counted_loop = [](std::string_view mnemonics, double cycles, Events events,
+                               double passes = 1000) {
+    HotLoop loop = made_loop("f", "", mnemonics, cycles);
+    for (auto& entry : loop.body) entry.events.instructions = passes;
+    events.instructions = passes * loop.body.size();
+    loop.counts = {passes, events, cycles};
+    return loop;
+  };
+  const char* const plain = "mov add cmp jne";
+  const HotLoop fast = counted_loop(plain, 2, {});
+  CHECK(first_cause(counted_loop(plain, 12, {.branch_misses = 500}), fast) == "branch_misses");
+  CHECK(first_cause(counted_loop(plain, 90, {.first_misses = 900, .last_misses = 900}), fast) ==
+        "cache_misses");
+  CHECK(first_cause(counted_loop(plain, 2, {}, 3000), fast) == "more_passes");
+  CHECK(first_cause(counted_loop(plain, 9, {}), fast) == "same_code");
+  CHECK_CONTAINS(causes_of({{fast, counted_loop("mov sub cmp jne", 9, {})}}, 1).at(0).message,
+                 "does not know");
+
+  HotLoop prefetching = counted_loop("prefetcht0 movups mov add cmp jne", 6, {.last_misses = 900});
+  prefetching.vector_bytes = 16;  // it copies a pair of words
+  std::string kinds;
+  const HotLoop branching =
+      counted_loop("mov test js add cmp jne", 30, {.last_misses = 900, .branch_misses = 500});
+  for (const Cause& cause : causes_of({{prefetching, branching}}, 1))
+    kinds += std::string(to_string(cause.kind)) + " ";
+  CHECK(kinds == "branch_misses prefetch ");
 }
 
 }  // namespace pond

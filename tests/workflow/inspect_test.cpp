@@ -1,9 +1,12 @@
-#include "workflow/measure/inspect.hpp"
+#include "workflow/measure/inspect/inspect.hpp"
 
 #include <algorithm>
 
+#include "history/resolve.hpp"
+#include "inspect/function_names.hpp"
 #include "support/error.hpp"
 #include "tests/helpers/judging.hpp"
+#include "workflow/measure/inspect/quick.hpp"
 
 namespace pond::test {
 namespace {
@@ -13,6 +16,7 @@ constexpr int64_t one_round_ns = 1;
 InspectRequest planted_pair(const Arena& arena, const std::string& profile) {
   return {.specs = {test_file("cases/inspect/good.cpp"), test_file("cases/inspect/planted.cpp")},
           .source = {.problem = arena / "ok", .profile = profile},
+          .counting = Counting::never,
           .loops = 20,
           .budget_ns = one_round_ns};
 }
@@ -65,6 +69,7 @@ TEST_CASE("inspect takes the slowest case, and tells of a source that fails") {
   InspectRequest request{.specs = {playground.write("right.cpp", counting + "puts(\"ok\"); }"),
                                    playground.write("wrong.cpp", counting + "}")},
                          .source = {.problem = playground / "t", .profile = "yosupo"},
+                         .counting = Counting::never,
                          .budget_ns = one_round_ns};
   const Workspace workspace(playground.path());
   const Inspection alone = inspect_source(workspace, request);
@@ -75,6 +80,12 @@ TEST_CASE("inspect takes the slowest case, and tells of a source that fails") {
   CHECK(!inspected.sides[0].found_fault());
   CHECK(inspected.sides[1].run.value().verdict == Verdict::wrong_answer);
   CHECK(!inspected.ratio);
+  CHECK(!inspected.sides[1].node);
+
+  const auto stored = inspect_quickly(workspace, resolve_source(workspace, request.specs[0], request.source));
+  CHECK(stored.value().node == alone.node);
+  CHECK(stored->breakdown.test == "b");
+  CHECK(stored->advice.at(0).line == 2);
 
   request.specs = {"1001a", "mmmf4k"};
   request.source = {};
@@ -83,13 +94,16 @@ TEST_CASE("inspect takes the slowest case, and tells of a source that fails") {
 
 TEST_CASE("the parts of two runs add up, and only a change beyond the noise counts") {
   PairInspection inspected{.ratio = Ratio{1.3, 1.29, 1.31, 31}};
-  inspected.sides[0].samples = 10'000;
-  inspected.sides[1].samples = 12'000;
-  inspected.sides[1].in_libraries["libc.so.6"] = 400;
+  inspected.sides[0].breakdown = {.time_ns = 100'000, .parts = {{Phase::own_code, "", 100'000}}};
+  inspected.sides[1].breakdown = {
+      .time_ns = 130'000,
+      .parts = {
+          {Phase::page_faults, "", 10'000}, {Phase::own_code, "", 116'000}, {Phase::library, "scanf", 4000}}};
+  for (Inspection& side : inspected.sides) side.sample_ns = 10;
   inspected.pairs = {{{loop_of_samples(7000), loop_of_samples(7050)}},
                      {{loop_of_samples(10), std::nullopt}},
                      {{loop_of_samples(2000), loop_of_samples(3550)}}};
-  account_for_difference(inspected, {{{100'000, 10}, {130'000, 10}}}, 2);
+  account_for_difference(inspected, 2);
 
   std::vector<double> changes;
   std::array<double, 2> totals{};
@@ -101,7 +115,7 @@ TEST_CASE("the parts of two runs add up, and only a change beyond the noise coun
   CHECK(changes == std::vector{15'500.0, 10'000.0, 4000.0});
   CHECK(inspected.pairs.size() == 2);
   CHECK(inspected.pairs.at(inspected.parts[0].pair.value()).time_ns(0) == 20'000);
-  CHECK(inspected.parts[2].name == "libc.so.6");
+  CHECK(inspected.parts[2].name == "library: scanf");
 }
 
 }  // namespace pond::test

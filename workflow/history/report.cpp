@@ -158,6 +158,7 @@ Section gather_section(const Workspace& workspace, lineage::Store& store, const 
     throw_if_interrupted();
     Card& card = section.cards.emplace_back(Card{load_record(store, id)});
     card.diff = diff_to_parent(store, card.node);
+    card.inspection = last_inspection(store, id);
   }
   add_online_progress(store, section, account);
   add_local_progress(workspace, store, section, most_nodes);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "generator/diff/diff.hpp"
+#include "lineage/inspections.hpp"
 #include "workflow/history/browse.hpp"
 
 namespace pond::report {
@@ -13,6 +14,7 @@ namespace pond::report {
 struct Card : NodeRecord {
   bool rival = false;              // submitted by an account that is not the user's
   std::optional<SourceDiff> diff;  // against its first parent, if both have sources that are small enough
+  std::optional<lineage::StoredInspection> inspection;  // its last
 };
 
 struct TimedNode {

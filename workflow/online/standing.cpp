@@ -9,6 +9,7 @@
 #include "history/online_problems.hpp"
 #include "lineage/submissions.hpp"
 #include "remote/judges.hpp"
+#include "workflow/measure/inspect/problem_floor.hpp"
 
 namespace pond {
 namespace {
@@ -84,11 +85,19 @@ Standing standing_on(const Workspace& workspace, const StandingRequest& request)
             !standing.account.empty() && entry.author == standing.account ? standing.mine : standing.rival;
         !best)
       best = entry;
-  apply_ranking_rule(standing, profile.threshold, remote::judge_kind(board.place.judge));
+  const remote::JudgeKind& judge = remote::judge_kind(board.place.judge);
+  apply_ranking_rule(standing, profile.threshold, judge);
+  const auto spike_free = [&](const std::optional<lineage::Entry>& entry) {
+    return entry ? without_spikes(online_cases_of(store, entry->node, entry->ref), judge.spikes)
+                 : std::nullopt;
+  };
+  standing.mine_without_spikes = spike_free(standing.mine);
+  standing.rival_without_spikes = spike_free(standing.rival);
+  standing.floor = floor_of_problem(workspace, store, standing.problem);
 
   standing.local = request.spec.empty() ? fastest_unsubmitted(workspace, store, standing.problem)
                                         : node_to_estimate(workspace, store, request, standing.problem);
-  if (standing.local) standing.estimate = estimate_online_time(store, board, *standing.local);
+  if (standing.local) standing.estimate = estimate_online_time(store, board, *standing.local, judge.spikes);
 
   const auto problem = problem_if_present(workspace, request.problem);
   if (const std::string version = site_tests(store, board);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "history/resolve.hpp"
+#include "lineage/inspections.hpp"
 #include "lineage/standing.hpp"
 
 namespace pond {
@@ -32,6 +33,12 @@ struct Standing {
   std::optional<double> gap_percent;  // of my best
   // My best already ranks above the rival's, given which came first. Unset if rounding hides the answer.
   std::optional<bool> ahead;
+
+  // Estimates, on a judge that has spikes. The ranking above is by the times that the site shows.
+  std::optional<SpikeFreeTime> mine_without_spikes;
+  std::optional<SpikeFreeTime> rival_without_spikes;
+
+  std::optional<lineage::StoredFloor> floor;  // on this machine
 
   std::optional<lineage::Node> local;
   lineage::Estimate estimate;

@@ -142,6 +142,7 @@ Submitted submit(const Workspace& workspace, const SubmitRequest& request) {
   if (judge->kind().takes_anonymous && submitted.submission.author != intent.account)
     log::warning("the site lists it without your account: the login ended as it was sent");
   submitted.judge_failed = judge->is_own_failure(submitted.submission.result.verdict);
+  submitted.without_spikes = without_spikes(submitted.submission.cases, judge->kind().spikes);
   return submitted;
 }
 

@@ -6,6 +6,7 @@
 
 #include "history/resolve.hpp"
 #include "lineage/submissions.hpp"
+#include "model/spikes.hpp"
 #include "workflow/build/submission_file.hpp"
 #include "workflow/online/online.hpp"
 
@@ -29,6 +30,7 @@ struct Submitted {
   Submission submission;
   std::string link;
   bool judge_failed = false;
+  std::optional<SpikeFreeTime> without_spikes{};  // on a judge that has them
 };
 
 // What `submit` would send, after all the checks that need no request. Its node is 0 if the source has none
