@@ -53,6 +53,8 @@ TEST_CASE("boosted stdio in C does what the library does") {
   const BoostedPrograms programs;
   programs.build_boosted("stdio.c", "boosted", {"-x", "c", "-DPOND_HOLDS_OUTPUT=1"});
   programs.check_alike("plain_c", "boosted");
+  programs.build_boosted("stdio.c", "vectorised", {"-x", "c", "-march=native", "-DPOND_HOLDS_OUTPUT=1"});
+  programs.check_alike("plain_c", "vectorised");
 }
 
 TEST_CASE("boosted streams, stdio and operator new do what the libraries do, in any mixture") {

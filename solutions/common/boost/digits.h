@@ -1,4 +1,4 @@
-// Decimal integers in a library's own buffer, eight digits at a time. This is C and C++11, and includes
+// Decimal integers in a library's own buffer, many digits at a time. This is C and C++11, and includes
 // nothing.
 #pragma once
 
@@ -57,30 +57,69 @@ POND_INLINE pond_word pond_digits_of(pond_word value) {
   return tens | (twos - tens * 10) << 8;
 }
 
+// The digits that a text starts with. Their count is 0 if there are none, or if 64 bits do not hold them.
+typedef struct {
+  pond_word value;
+  long count;
+} pond_numeral;
+
+POND_OUT_OF_LINE pond_numeral pond_any_numeral(const char* text) {
+  static const unsigned powers_of_ten[8] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
+  const pond_numeral none = {0, 0};
+  pond_numeral found = none;
+  pond_word digits = pond_load(text) ^ POND_EACH_BYTE('0');
+  while (!pond_non_digits(digits)) {
+    if (found.count == 16) return none;
+    found.value = found.value * 100000000 + pond_value_of(digits);
+    found.count += 8;
+    digits = pond_load(text + found.count) ^ POND_EACH_BYTE('0');
+  }
+  const int last = __builtin_ctzll(pond_non_digits(digits)) / 8;
+  found.count += last;
+  if (__builtin_mul_overflow(found.value, powers_of_ten[last], &found.value) ||
+      __builtin_add_overflow(found.value, pond_value_of(digits << 8 << (56 - 8 * last)), &found.value))
+    return none;
+  return found;
+}
+
+#ifdef __SSSE3__
+// Up to 15 digits take no branch on their count.
+POND_INLINE pond_numeral pond_numeral_at(const char* text) {
+  typedef unsigned char digits_type __attribute__((vector_size(16)));
+  typedef char bytes __attribute__((vector_size(16)));
+  typedef short shorts __attribute__((vector_size(16)));
+  typedef int ints __attribute__((vector_size(16)));
+  const bytes from_the_end = {-16, -15, -14, -13, -12, -11, -10, -9, -8, -7, -6, -5, -4, -3, -2, -1};
+  const bytes tens = {10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1};
+  const shorts hundreds = {100, 1, 100, 1, 100, 1, 100, 1};
+  const shorts myriads = {10000, 1, 10000, 1, 10000, 1, 10000, 1};
+  digits_type digits;
+  __builtin_memcpy(&digits, text, sizeof digits);
+  digits -= '0';
+  const unsigned non_digits = __builtin_ia32_pmovmskb128((bytes)(digits > 9));
+  if (__builtin_expect(non_digits == 0, 0)) return pond_any_numeral(text);
+  const char count = (char)__builtin_ctz(non_digits);
+  const bytes aligned = __builtin_ia32_pshufb128((bytes)digits, from_the_end + count);  // zeros come first
+  const ints fours = __builtin_ia32_pmaddwd128(__builtin_ia32_pmaddubsw128(aligned, tens), hundreds);
+  const ints eights = __builtin_ia32_pmaddwd128(__builtin_ia32_packssdw128(fours, fours), myriads);
+  const pond_numeral found = {(unsigned)eights[0] * 100000000ULL + (unsigned)eights[1], count};
+  return found;
+}
+#else
+POND_INLINE pond_numeral pond_numeral_at(const char* text) { return pond_any_numeral(text); }
+#endif
+
 // Takes white space and a number from [*next, end), into an integer of 4 or 8 bytes. It gives 0 and changes
 // nothing unless the number is plain, fits, and ends well before `end`: then the library decides.
 POND_INLINE int pond_take_number(char** next, const char* end, void* target, int bytes, int is_signed) {
-  static const unsigned powers_of_ten[8] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
   char* const start = pond_after_spaces(*next, end);
   if (end - start < pond_number_room) return 0;
   const int is_negative = is_signed && *start == '-';
-  char* at = start + is_negative;
-  pond_word value = 0;
-  pond_word digits = pond_load(at) ^ POND_EACH_BYTE('0');
-  for (int full_words = 0; !pond_non_digits(digits); ++full_words) {
-    if (full_words == 2) return 0;
-    value = value * 100000000 + pond_value_of(digits);
-    at += 8;
-    digits = pond_load(at) ^ POND_EACH_BYTE('0');
-  }
-  const int count = __builtin_ctzll(pond_non_digits(digits)) / 8;
+  const pond_numeral found = pond_numeral_at(start + is_negative);
   const pond_word largest = (~0ULL >> (64 - 8 * bytes + is_signed)) + is_negative;
-  if (at + count == start + is_negative || __builtin_mul_overflow(value, powers_of_ten[count], &value) ||
-      __builtin_add_overflow(value, pond_value_of(digits << 8 << (56 - 8 * count)), &value) ||
-      value > largest)
-    return 0;
-  *next = at + count;
-  value = is_negative ? -value : value;
+  if (found.count == 0 || found.value > largest) return 0;
+  *next = start + is_negative + found.count;
+  const pond_word value = is_negative ? -found.value : found.value;
   __builtin_memcpy(target, &value, bytes);
   return 1;
 }
