@@ -1,11 +1,12 @@
 // A folder of the repository yosupo06/library-checker-problems, read as its generate.py reads it.
 #include <algorithm>
+#include <set>
 
 #include "formats/format.hpp"
 #include "formats/toml_reader.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
-#include "support/json.hpp"
+#include "support/json_texts.hpp"
 #include "support/text.hpp"
 
 namespace pond {
@@ -94,18 +95,19 @@ class InfoReader {
         made.recipe = Recipe{program("gen" / name, test, "name"), {std::to_string(index)}};
       }
       // generate.py writes a case that is listed twice over its namesake.
-      std::erase_if(problem_.cases, [&](const Case& earlier) { return earlier.name == made.name; });
+      if (!case_names_.insert(made.name).second)
+        std::erase_if(problem_.cases, [&](const Case& earlier) { return earlier.name == made.name; });
       problem_.cases.push_back(std::move(made));
     }
   }
 
   void read_hashes() {
     const fs::path path = file("hash.json", info_, "tests");
-    const auto hashes = Json::parse(read_file(path));
+    auto hashes = parse_json_texts(read_file(path));
     if (!hashes) throw InputError("{} is not JSON", display_path(path));
     std::vector<std::string> digests;
     const auto digest_of = [&](const std::string& name) {
-      const std::string digest = lower((*hashes)[name].text().value_or(""));
+      const std::string digest = lower((*hashes)[name]);
       if (digest.size() != 64) throw InputError("{} gives no SHA-256 for {}", display_path(path), name);
       return digests.emplace_back(digest);
     };
@@ -151,6 +153,7 @@ class InfoReader {
   TomlReader info_;
   fs::path common_;
   std::string params_;
+  std::set<std::string> case_names_;
 };
 
 }  // namespace

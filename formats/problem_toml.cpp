@@ -1,5 +1,6 @@
 // pond's own format.
 #include <algorithm>
+#include <set>
 
 #include "formats/format.hpp"
 #include "formats/loose_tests.hpp"
@@ -75,9 +76,11 @@ Variant read_variant(const std::string& name, TomlReader table, const fs::path& 
 void read_cases(TomlReader& file, Problem& problem) {
   if (!problem.is_function())
     problem.cases = find_loose_tests(problem.folder, !problem.reference && !problem.interactor);
+  std::set<std::string> names;
+  for (const Case& test : problem.cases) names.insert(test.name);
   for (auto& table : file.tables("cases")) {
     Case test = read_case(table, problem);
-    if (std::ranges::count(problem.cases, test.name, &Case::name) > 0)
+    if (!names.insert(test.name).second)
       table.fail("name", fmt::format("two cases are named '{}'", test.name));
     problem.cases.push_back(std::move(test));
   }

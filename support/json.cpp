@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
+#include "support/json_texts.hpp"
 #include "support/text.hpp"
 
 namespace pond {
@@ -55,6 +56,15 @@ std::optional<Json> Json::parse(std::string_view text) {
   result.value_->json = nlohmann::ordered_json::parse(text, shallow, false);
   if (result.value_->json.is_discarded()) return std::nullopt;
   return result;
+}
+
+std::optional<std::map<std::string, std::string>> parse_json_texts(std::string_view text) {
+  const auto object = nlohmann::json::parse(text, nullptr, false);
+  if (object.is_discarded()) return std::nullopt;
+  std::map<std::string, std::string> texts;
+  for (const auto& member : object.items())
+    if (member.value().is_string()) texts.emplace(member.key(), member.value().get<std::string>());
+  return texts;
 }
 
 Json& Json::set(std::string_view key, const Json& value) {

@@ -66,7 +66,7 @@ class ClimbCommand : public Command {
     request_.editor = editor_command(editor_, arguments_);
     const Climbed climbed = climb(workspace, request_, [&](const Turn& turn) {
       log::progress("");
-      print(wants_json ? turn_json(turn).dump(-1) + "\n" : turn_text(turn));
+      print(wants_json ? turn_json(turn).dump(-1) + "\n" : printable_with_styles(turn_text(turn)));
     });
     const bool is_fault = climbed.end == ClimbEnd::editor || climbed.end == ClimbEnd::rules_changed ||
                           climbed.end == ClimbEnd::no_best;

@@ -81,7 +81,6 @@ void Jury::throw_if_broken(const JuryRun& run, std::string_view judged) const {
 
 JuryProcess::JuryProcess(const Jury& jury, const JuryCall& call)
     : jury_(jury), folder_(call.folder.empty() ? scratch_.emplace().path() : call.folder) {
-  if (scratch_) scratch_ward_.emplace(folder_);
   const JuryCommand& command = jury.command_;
   const JuryFilter& filter = JuryFilter::instance();
   Sandbox sandbox = sandbox_for_jury(jury.limits_, command.stack_bytes, folder_);

@@ -38,7 +38,7 @@ struct JuryCall {
   std::vector<std::variant<std::string, const TestText*>> arguments{};  // a text stands for a path to it
   int input = -1;                                                       // a descriptor; -1: nothing to read
   int output = -1;                      // a descriptor; -1: it is kept in JuryRun::out
-  fs::path folder{};                    // where it starts and may write; empty: a new scratch folder
+  fs::path folder{};                    // a temporary one, where it starts and may write; empty: a new one
   std::vector<int> more_descriptors{};  // from 3 on
 };
 
@@ -105,8 +105,8 @@ class JuryProcess {
 
   const Jury& jury_;
   std::optional<TempDir> scratch_;
-  std::optional<Ward> scratch_ward_;
   fs::path folder_;
+  Ward folder_ward_{folder_};
   std::vector<fs::path> needed_files_;
   Fd out_ = Fd::in_memory("stdout");
   Fd err_ = Fd::in_memory("stderr");

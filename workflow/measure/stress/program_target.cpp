@@ -37,6 +37,7 @@ fs::path generator_file(const Workspace& workspace, const Source& source, const 
 JuryProgram generator_at(const fs::path& file, const Workspace& workspace, const Problem& problem,
                          const StressRequest& request) {
   JuryProgram program = problem.generator.value_or(problem.checker.value_or(JuryProgram()));
+  if (program.path == file && !problem.archive.empty()) return program;  // which gets none of the workspace
   if (program.path != file) program.reach = workspace.reach_of(file.parent_path());
   program.path = file;
   auto& folders = program.include_folders;
