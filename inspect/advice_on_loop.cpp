@@ -46,10 +46,13 @@ std::vector<AdviceDraft> drafts_from_counts(const HotLoop& loop, double cycle_ns
   const bool is_far = events.last_misses > events.first_misses / 10;
   const auto misses = is_far ? &Events::last_misses : &Events::first_misses;
   std::vector<AdviceDraft> drafts{
-      {"branch_misses", rough_count(events.branch_misses) + " mispredicted branches take", branches_ns,
-       line_with_most(loop, &Events::branch_misses), "code without that branch", 0.9 * branches_ns},
+      {"branch_misses",
+       fmt::format("mispredicted branches ({}, simulated) take", rough_count(events.branch_misses)),
+       branches_ns, line_with_most(loop, &Events::branch_misses), "code without that branch",
+       0.9 * branches_ns},
       {"cache_misses",
-       fmt::format("{} cache misses in {} take", rough_count(events.*misses), is_far ? "L2" : "L1"),
+       fmt::format("cache misses ({} in {}, simulated) take", rough_count(events.*misses),
+                   is_far ? "L2" : "L1"),
        misses_ns, line_with_most(loop, misses), "prefetching, or smaller or closer data,", 0.8 * misses_ns}};
   if (loop.model && !loop.model->chain.empty()) drafts.push_back(chain_draft(loop, split.work * cycle_ns));
   return drafts;

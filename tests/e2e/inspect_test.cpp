@@ -1,3 +1,6 @@
+#include <cstdlib>
+#include <map>
+
 #include "inspect/throughput.hpp"
 #include "tests/helpers/judging.hpp"
 
@@ -80,8 +83,6 @@ TEST_CASE("a whole process is accounted for by the user's lines, and the report 
   for (int at = 0; at < count; at += 4096) bytes[at] = 1; })");
   arena.write("main.cpp", R"(#include <cstdio>
 #include <thread>
-#include <cstdlib>
-#include <map>
 #include "fill.hpp"
 char table[32 << 20], text[32];
 void format() { for (int i = 0; i < 100000; ++i) snprintf(text, sizeof text, "%d", i); }
