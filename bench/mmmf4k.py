@@ -8,7 +8,7 @@ from common import POND, ROOT, TOOLCHAINS, heading, pond, row, run
 
 VARIANTS = "rival,aggregated38,aggregated,ring16,paired,paired_wide,widening,fp32"
 SEEDS = 100
-SEEDS_FOR_TAIL = 20
+SEEDS_FOR_TAIL = 10
 COMPILER = TOOLCHAINS / "gcc-9.3.0/bin/x86_64-conda-linux-gnu-g++"
 
 
