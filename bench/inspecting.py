@@ -1,14 +1,10 @@
 """How well `pond inspect` names a cost, and how its split between user and kernel compares with perf's."""
 
 import random
-import shlex
-import tempfile
 import time
 from pathlib import Path
 
 from common import POND, ROOT, heading, pond, row, run
-
-PERF_RUNS = 30
 
 
 def planted_costs() -> None:
@@ -28,13 +24,10 @@ def planted_costs() -> None:
 
 
 def kernel_share_by_perf(source: str, case: str) -> float:
-    """Over the whole machine, since a process's own events end before it has given its memory back."""
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
-        run([POND, "run", source, "--case", case, "--keep", "profiled", "--save-input", f"{folder}/in"])
-        files = shlex.quote(folder)
-        loop = f"for i in $(seq {PERF_RUNS}); do ./profiled <{files}/in >{files}/out; rm {files}/out; done"
-        run(["perf", "record", "-a", "-e", "cpu-clock", "-F", "5000", "--", "sh", "-c", loop])
-    modes = run(["perf", "script", "--comms", "profiled", "-F", "comm,misc"]).split()
+    """Of `pond judge`'s runs. perf watches the whole machine, so that it sees the exec and the exit too."""
+    judge = (POND, "judge", source, "--case", case, "--runs", "20")
+    run(["perf", "record", "-o", "perf.data", "-a", "-e", "cpu-clock", "-F", "5000", "--", *judge])
+    modes = run(["perf", "script", "-i", "perf.data", "--comms", "output", "-F", "comm,misc"]).split()
     return modes.count("K") / (modes.count("K") + modes.count("U"))
 
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "inspect/function_names.hpp"
+#include "support/median.hpp"
 
 namespace pond {
 namespace {
@@ -64,34 +65,43 @@ Charge charge_for(const Sample& sample, const CodeMap& code) {
   return charge;
 }
 
-// The timer stands still until the kernel lets the program go, so a sample there may stand for more
-// intervals.
-double further_intervals_ns(const Sample& sample, double interval_ns) {
-  if (sample.seen.place == SampledPlace::user) return 0;
-  return std::max(std::floor(1000.0 * sample.seen.ran_us / interval_ns) - 1, 0.0) * interval_ns;
+// How long a sample takes to arrive if the kernel does not hold it up: the interval, and the signal's delay.
+double usual_arrival_ns(const std::vector<const Sample*>& samples, double interval_ns) {
+  std::vector<double> arrivals_ns;
+  for (const Sample* sample : samples)
+    if (sample->seen.place == SampledPlace::user) arrivals_ns.push_back(1000.0 * sample->seen.ran_us);
+  return arrivals_ns.empty() ? interval_ns : median(arrivals_ns);
 }
 
-// The first interval of each sample loses some time to the signal. What is left of it follows from the whole.
-double first_interval_ns(const std::vector<const Sample*>& samples, const Measurements& measured,
-                         double running_ns) {
+// The timer stands still until the kernel lets the program go, so a sample there stands for that time too.
+double held_up_ns(const Sample& sample, double arrival_ns) {
+  return sample.seen.place == SampledPlace::user ? 0
+                                                 : std::max(1000.0 * sample.seen.ran_us - arrival_ns, 0.0);
+}
+
+// Each interval loses some time to the signal. What is left of it follows from the whole.
+double net_interval_ns(const std::vector<const Sample*>& samples, const Measurements& measured,
+                       double running_ns, double arrival_ns) {
   double left_ns = running_ns * measured.sampled_runs;
-  for (const Sample* sample : samples) left_ns -= further_intervals_ns(*sample, measured.interval_ns);
-  return std::clamp(left_ns / samples.size(), 0.6 * measured.interval_ns, measured.interval_ns);
+  for (const Sample* sample : samples) left_ns -= held_up_ns(*sample, arrival_ns);
+  return std::clamp(left_ns / samples.size(), 0.75 * measured.interval_ns, measured.interval_ns);
 }
 
 std::vector<Charge> sampled_charges(const Measurements& measured, const CodeMap& code,
                                     const MachineCosts& costs, double running_ns) {
   std::vector<const Sample*> samples;  // without those that found it asleep, or waiting for its core
   for (const Sample& sample : measured.samples)
-    if (1000.0 * sample.seen.ran_us >= measured.interval_ns / 2) samples.push_back(&sample);
+    if (sample.seen.ran_us > 0) samples.push_back(&sample);
   if (samples.empty()) return {{.time_ns = running_ns}};
 
-  const double first_ns = first_interval_ns(samples, measured, running_ns), runs = measured.sampled_runs;
+  const double arrival_ns = usual_arrival_ns(samples, measured.interval_ns);
+  const double interval_ns = net_interval_ns(samples, measured, running_ns, arrival_ns),
+               runs = measured.sampled_runs;
   std::vector<Charge> charges;
   double unplaced_faults = 0;  // they go to the next sample that is in one
   for (const Sample* sample : samples) {
     Charge charge = charge_for(*sample, code);
-    charge.time_ns = (first_ns + further_intervals_ns(*sample, measured.interval_ns)) / runs;
+    charge.time_ns = (interval_ns + held_up_ns(*sample, arrival_ns)) / runs;
     const double faults = sample->seen.page_faults / runs;
     unplaced_faults += faults;
     if (charge.phase == Phase::reading && charge.bytes > 0 && faults > 0) {  // into memory that was untouched

@@ -15,9 +15,21 @@ extern "C" char __ehdr_start[], _etext[];
 
 namespace pond::harness {
 
-// The timer is set anew for each sample, so that the handler's own time is in no interval.
+inline int64_t timer_us;  // what the timer was last set to
+
+// The timer is set anew for each sample, so that the handler's own time is in no interval. A fixed interval
+// would then fall into step with a loop of work and system calls, and might never see the work. So each step
+// of time has the same chance to end the interval.
 inline void set_sample_timer() {
-  const itimerval once{{0, 0}, {0, static_cast<long>(control().sample_interval_us)}};
+  constexpr int mean_steps = 8;
+  static uint64_t random = 0;
+  if (random == 0) random = read_clock(CLOCK_MONOTONIC);
+  timer_us = 0;
+  do {
+    timer_us += control().sample_interval_us / mean_steps;
+    random = random * 6364136223846793005 + 1442695040888963407;
+  } while ((random >> 32) % mean_steps != 0);
+  const itimerval once{{0, 0}, {0, timer_us}};
   system_call(SYS_setitimer, ITIMER_REAL, &once, nullptr);
 }
 
@@ -30,7 +42,9 @@ inline void note_progress(protocol::Sample& sample) {
   control().last_progress = now;
   const int64_t wall_ns = now.wall_ns - before.wall_ns, cpu_ns = now.cpu_ns - before.cpu_ns;
   const bool is_one_thread = cpu_ns >= 0 && cpu_ns <= wall_ns;  // each has a clock of its own
-  sample.ran_us = (is_one_thread ? cpu_ns : wall_ns) / 1000;
+  const int64_t ran_us = (is_one_thread ? cpu_ns : wall_ns) / 1000;
+  // As if the timer had been set to the mean interval; 0 if the program did not run for all of it.
+  sample.ran_us = ran_us < timer_us ? 0 : ran_us - timer_us + control().sample_interval_us;
   sample.page_faults = now.page_faults - before.page_faults;
 }
 

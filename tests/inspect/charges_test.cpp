@@ -50,7 +50,7 @@ TEST_CASE("library functions are named as a program calls them") {
   CHECK(short_function("void (anonymous namespace)::f<3>(int) const") == "f");
 }
 
-TEST_CASE("samples become parts that add up, and a long system call counts for all its intervals") {
+TEST_CASE("samples become parts that add up, and a long system call counts for its whole length") {
   using Place = protocol::Sample::Place;
   Measurements measured{.time_ns = 1'500'000,
                         .start_ns = 300'000,
@@ -61,9 +61,9 @@ TEST_CASE("samples become parts that add up, and a long system call counts for a
       {{.ran_us = 110}, 2},
       {{.ran_us = 110}, std::nullopt, "libc.so.6", {after_printf}},
       {{.ran_us = 110, .page_faults = 30, .place = Place::page_fault}, 2},
-      {{.ran_us = 550, .place = Place::system_call, .call = SYS_write, .descriptor = 1, .result = 9}},
-      {{.ran_us = 350, .page_faults = 100, .place = Place::system_call, .call = SYS_read, .result = 9}},
-      {{.ran_us = 5}, 2}};  // it was waiting for its core
+      {{.ran_us = 510, .place = Place::system_call, .call = SYS_write, .descriptor = 1, .result = 9}},
+      {{.ran_us = 310, .page_faults = 100, .place = Place::system_call, .call = SYS_read, .result = 9}},
+      {{.ran_us = 0}, 2}};  // it was waiting for its core
   const CodeMap code = small_code_map();
   const auto breakdown_now = [&] {
     return breakdown_of(measured, charge_time(measured, code, {.small_page_ns = 1000}));

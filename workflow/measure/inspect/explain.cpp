@@ -76,6 +76,14 @@ Counts count_events(const SampledSource& sampled, const CodeMap& code, Inspectio
   return counts;
 }
 
+// No sample sees the dynamic loader. By perf, it spends this much of the start outside the kernel.
+void count_loader_as_user(Breakdown& breakdown) {
+  constexpr double loader_share = 0.45;
+  const int64_t loader_ns = std::llround(loader_share * breakdown.time_in(Phase::start));
+  breakdown.user_ns += loader_ns;
+  breakdown.kernel_ns -= loader_ns;
+}
+
 void add_loop_models(const SampledSource& sampled, Inspection& inspection) {
   constexpr double least_advised_share = 0.02;
   const auto llvm_mca = find_llvm_mca();
@@ -111,6 +119,7 @@ void explain(const SampledSource& sampled, Inspection& inspection) {
   const MachineCosts& costs = machine_costs();
   const std::vector<Charge> charges = charge_time(measured, code, costs);
   Breakdown& breakdown = inspection.breakdown.emplace(breakdown_of(measured, charges));
+  if (!sampled.case_run.program().library_folders.empty()) count_loader_as_user(breakdown);
   breakdown.test = inspection.run->name;
   if (sampled.floor) breakdown.floor_ns = sampled.floor->time_ns;
   inspection.used_perf_events = measured.user_share.has_value();
