@@ -85,8 +85,7 @@ INLINE Products operator+(Products a, Products b) { return {a.even + b.even, a.o
 INLINE Products operator-(Products a, Products b) { return {a.even - b.even, a.odd - b.odd}; }
 
 // The value is computed here, and not wherever the compiler likes.
-template <class Vector>
-INLINE Vector in_order(Vector x) {
+INLINE Words in_order(Words x) {
   asm volatile("" : "+x"(x));
   return x;
 }

@@ -19,12 +19,10 @@
 #include "common/modular/field.hpp"
 
 namespace knob {
-constexpr int tile_rows = 4;  // of eight columns each
-constexpr int tile_lag = 3;   // terms between starting one and accumulating it
+constexpr int tile_rows = 4;     // of eight columns each
+constexpr int tile_unroll = 16;  // steps of a tile for each pass of its loop
 }  // namespace knob
-static_assert(knob::tile_rows == 2 || knob::tile_rows == 4,
-              "a tile must divide a leaf, and fit the registers");
-static_assert(knob::tile_lag >= 1, "a term is multiplied first");
+static_assert(32 % knob::tile_rows == 0 && 16 % knob::tile_unroll == 0, "both must divide a leaf");
 
 namespace modular {
 
@@ -88,31 +86,14 @@ INLINE void find_corrections(const Residue* a, const Residue* b, Corrections& co
   UNROLLED for (int v = 0; v < row_vectors; ++v) corrections.of_columns[v] = {sums[v].even, sums[v].odd};
 }
 
-INLINE Words splat_pair(const Residue* from) {
-  std::int64_t both;
-  std::memcpy(&both, from, sizeof both);
-  return Words(_mm256_set1_epi64x(both));
-}
-
-// A tile gains its rows of a times eight columns of b. A *term* is an addition, a shuffle and a
-// multiplication, and an accumulation. Each of the three works on a different term, so that it finds its
-// operands ready.
-INLINE void add_terms(Sums* tile, const Residue* a, const Residue* b) {
-  constexpr int tile_sums = 2 * knob::tile_rows, terms = tile_sums * leaf_side / 2;
-  constexpr int multiply_lag = 1, accumulate_lag = knob::tile_lag;
-  Words columns[2], pair, factors[terms];
-  Sums products[terms];
-  _Pragma("GCC unroll 256") for (int term = 0; term < terms + accumulate_lag; ++term) {
-    if (term < terms) {
-      const int k = term / tile_sums * 2, row = term % tile_sums / 2, parity = term % 2;
-      if (row == 0) columns[parity] = in_order(load(b + (k + parity) * leaf_side));
-      if (parity == 0) pair = in_order(splat_pair(a + row * leaf_side + k));
-      factors[term] = in_order(pair + columns[parity]);
-    }
-    if (const int done = term - multiply_lag; done >= 0 && done < terms)
-      products[done] = in_order(pair_products(operand(factors[done])));
-    if (const int done = term - accumulate_lag; done >= 0)
-      tile[done % tile_sums] = in_order(tile[done % tile_sums] + products[done]);
+// One step: each row of the tile gains two entries of a times two rows of b.
+INLINE void add_step(Products* tile, const Residue* a, const Residue* b) {
+  const Words even = load(b), odd = load(b + leaf_side);
+  UNROLLED for (int r = 0; r < knob::tile_rows; ++r) {
+    std::int64_t entries;
+    std::memcpy(&entries, a + r * leaf_side, sizeof entries);
+    const auto pair = Words(_mm256_set1_epi64x(entries));
+    accumulate(tile[r], {pair_products(operand(pair + even)), pair_products(operand(pair + odd))});
   }
 }
 
@@ -121,20 +102,25 @@ template <bool Add>
 __attribute__((noinline)) void multiply_leaf(const Residue* a, const Residue* b, Residue* c) {
   Corrections corrections;
   find_corrections(a, b, corrections);
+  constexpr int pass = 2 * knob::tile_unroll;
   for (int row = 0; row < leaf_side; row += knob::tile_rows) {
 #pragma GCC unroll 1
     for (int v = 0; v < row_vectors; ++v) {
       const Residue *rows = a + row * leaf_side, *columns = b + 8 * v;
       asm("" : "+r"(rows), "+r"(columns));  // or the compiler keeps an address for every load
-      Sums tile[2 * knob::tile_rows];       // each row's even columns, and then its odd ones
+      Products tile[knob::tile_rows];
       UNROLLED for (int r = 0; r < knob::tile_rows; ++r) {
-        tile[2 * r] = corrections.of_columns[v].even + corrections.of_row[row + r];
-        tile[2 * r + 1] = corrections.of_columns[v].odd + corrections.of_row[row + r];
+        const Sums of_row = Sums{} + corrections.of_row[row + r];
+        tile[r] = corrections.of_columns[v] + Products{of_row, of_row};
       }
-      add_terms(tile, rows, columns);
+#pragma GCC unroll 1
+      for (int first = 0; first < leaf_side; first += pass) {
+        UNROLLED for (int k = first; k < first + pass; k += 2)
+            add_step(tile, rows + k, columns + k * leaf_side);
+      }
       UNROLLED for (int r = 0; r < knob::tile_rows; ++r) {
         Residue* to = c + (row + r) * leaf_side + 8 * v;
-        const Words sum = lift<2 * p>(reduce_any({tile[2 * r], tile[2 * r + 1]}));
+        const Words sum = lift<2 * p>(reduce_any(tile[r]));
         store(to, Add ? lower<2 * p>(sum + load(to)) : sum);
       }
     }
