@@ -117,9 +117,8 @@ bool Toolchain::invoke(const CompilerJob& job, const fs::path& folder, std::stri
 
   const auto result =
       run_process(launch, {.timeout = 3 * std::max(seconds, std::chrono::seconds(60)), .keep = 1 << 16});
-  messages = result.err;
   const auto excess = passed_limit(result, job.limits);
-  messages += excess.value_or("");
+  messages = excess.value_or(result.err);  // gcc takes being stopped for a bug of its own
   if (result.ok()) return !excess;
   for (const auto& file : job.readable)
     if (is_within(file, cache_folder()) && !fs::exists(file)) throw CacheLoss();
