@@ -48,7 +48,7 @@ Html breakdown_bars(const std::vector<Card>& cards) {
     if (!card.inspection) continue;
     const Breakdown& breakdown = card.inspection->breakdown;
     rows += html(
-        R"(<span><a href="#n{0}">@{0}</a> <span class="dim">{1}</span></span>{2}<span class="n">{3}</span>)",
+        R"(<span><a href="#n{0}">@{0}</a> <span class="dim">case {1}</span></span>{2}<span class="n">{3}</span>)",
         card.node.id, shortened(breakdown.test, 16), stacked_bar(breakdown, reach_ns),
         rough_time(breakdown.time_ns));
     for (const Breakdown::Part& part : breakdown.parts)
@@ -68,7 +68,7 @@ Html inspection_html(const Card& card) {
     legend += swatch(to_string(part.phase), part.title() + " " + rough_time(part.time_ns));
   if (breakdown.floor_ns) legend += swatch("floor", "floor " + rough_time(*breakdown.floor_ns));
   for (const Advice& one : card.inspection->advice) advice += html("<li>{}</li>", one.text);
-  return html(R"(<h4>Where the time goes <span class="dim">on {}</span></h4>{}<p>{}</p><ol>{}</ol>)",
+  return html(R"(<h4>Where the time goes <span class="dim">in the case {}</span></h4>{}<p>{}</p><ol>{}</ol>)",
               breakdown.test, stacked_bar(breakdown, reach_of(breakdown)), legend, advice);
 }
 
