@@ -24,7 +24,8 @@ Outcome judge_with_rows(const Workspace& workspace, const Source& source, const 
       });
   return present(
       judged, [text = table.rest(judged)](const Judged&) { return text; }, judged_json,
-      judged.result.verdict == Verdict::accepted ? ExitCode::done : ExitCode::found_fault);
+      judged.result.verdict == Verdict::accepted && !judged.result.partial ? ExitCode::done
+                                                                           : ExitCode::found_fault);
 }
 
 }  // namespace pond

@@ -46,6 +46,7 @@ class ZipReader {
     fs::path path;
     bool is_folder = false;
     fs::path link{};  // the target, if it is a symbolic link
+    bool is_executable = false;
   };
 
   explicit ZipReader(const fs::path& zip) : name_(display_path(zip)) {
@@ -63,7 +64,8 @@ class ZipReader {
     std::ranges::replace(name, '\\', '/');
     const char* const link = archive_entry_symlink(header);
     Entry entry{fs::path(name).lexically_normal(),
-                archive_entry_filetype(header) == AE_IFDIR || name.ends_with('/'), link ? link : ""};
+                archive_entry_filetype(header) == AE_IFDIR || name.ends_with('/'), link ? link : "",
+                (archive_entry_perm(header) & S_IXUSR) != 0};
     if (leads_outside(entry.path)) throw InputError("{}: the path {} leads outside the archive", name_, name);
     if (link && leads_outside(entry.path.parent_path() / link)) refuse_link(entry);
     claim_name(entry);
@@ -73,8 +75,8 @@ class ZipReader {
     return entry;
   }
 
-  void copy_to(const fs::path& file) {
-    const Fd target = Fd::open(file, O_WRONLY | O_CREAT | O_TRUNC);
+  void copy_to(const fs::path& file, bool is_executable) {
+    const Fd target = Fd::open(file, O_WRONLY | O_CREAT | O_TRUNC, is_executable ? 0777 : 0666);
     char block[block_bytes];
     while (const la_ssize_t size = archive_read_data(archive_.get(), block, sizeof block)) {
       throw_if_interrupted();
@@ -130,7 +132,7 @@ void write_entries(const fs::path& zip, const fs::path& root) {
     if (!entry->link.empty()) {
       links.push_back(*entry);
     } else if (!entry->is_folder) {
-      reader.copy_to(root / entry->path);
+      reader.copy_to(root / entry->path, entry->is_executable);
     }
   }
   // Links come last, when every folder is there, so that nothing is written through one. Each may stay inside

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/open_package.hpp"
+#include "support/text.hpp"
 
 namespace pond {
 
@@ -39,6 +40,35 @@ std::optional<int64_t> nanoseconds_in(double seconds) {
   constexpr double day = 24 * 3600;
   if (seconds >= 1e-9 && seconds <= day) return std::llround(seconds * 1e9);
   return std::nullopt;
+}
+
+bool has_word(const Words& words, std::string_view wanted) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return lower(word) == wanted; });
+}
+
+bool mentions_any(const fs::path& program, const Words& texts) {
+  if (texts.empty()) return false;
+  if (fs::is_directory(program))
+    return std::ranges::any_of(visible_entries(program),
+                               [&](const auto& file) { return mentions_any(file, texts); });
+  const std::string source = read_file(program);
+  return std::ranges::any_of(texts, [&](const auto& text) { return source.find(text) != std::string::npos; });
+}
+
+bool is_header(const fs::path& file) {
+  return has_word({".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".ipp", ".tcc"},
+                  lower(file.extension().string()));
+}
+
+bool is_c_or_cpp_source(const fs::path& file) {
+  return has_word({".c", ".cc", ".cpp", ".cxx", ".c++"}, lower(file.extension().string()));
+}
+
+JuryProgram with_included(JuryProgram solution, const Problem& problem) {
+  const IncludedCode included = problem.included_for(false);
+  solution.linked_sources = included.sources;
+  std::ranges::copy(included.folders(), std::back_inserter(solution.include_folders));
+  return solution;
 }
 
 std::vector<Verdict> all_failures() {

@@ -28,6 +28,21 @@ std::vector<fs::path> visible_entries(const fs::path& folder);
 // A time limit from a package. Nothing unless it is positive and at most a day.
 std::optional<int64_t> nanoseconds_in(double seconds);
 
+using Words = std::vector<std::string>;
+
+// In any letter case; `wanted` is in lower case.
+bool has_word(const Words& words, std::string_view wanted);
+
+// Whether a program's file, or any in its folder, holds one of the texts.
+bool mentions_any(const fs::path& program, const Words& texts);
+
+// By the file's extension.
+bool is_header(const fs::path& file);
+bool is_c_or_cpp_source(const fs::path& file);
+
+// A solution as a program of the problem's, with the code that the problem adds to every solution in C++.
+JuryProgram with_included(JuryProgram solution, const Problem& problem);
+
 // Every verdict of a case but Accepted.
 std::vector<Verdict> all_failures();
 

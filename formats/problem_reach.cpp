@@ -23,7 +23,7 @@ std::optional<fs::path> nearest_with(const char* sign, const fs::path& start) {
 std::vector<JuryProgram*> programs_of(Problem& problem) {
   std::vector<JuryProgram*> programs;
   for (auto* program : {&problem.checker, &problem.interactor, &problem.reference, &problem.validator,
-                        &problem.generator, &problem.grader})
+                        &problem.generator, &problem.grader, &problem.scorer})
     if (*program) programs.push_back(&**program);
   for (Case& test : problem.cases)
     if (test.recipe) programs.push_back(&test.recipe->generator);
@@ -75,6 +75,8 @@ void require_within_reach(Problem& problem) {
     programs.insert(program->path);
     include_folders.insert(program->include_folders.begin(), program->include_folders.end());
   }
+  for (const auto& [language, code] : problem.included)
+    for (const auto* paths : {&code.sources, &code.headers}) programs.insert(paths->begin(), paths->end());
   for (const fs::path& program : programs) require_program(reach, program);
   for (const fs::path& folder : include_folders) reach.require(folder);
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "formats/open_package.hpp"
 #include "support/error.hpp"
@@ -15,15 +14,17 @@ namespace pond {
 namespace {
 
 constexpr size_t largest_yaml_file = size_t{1} << 20;
+constexpr std::string_view merge_key = "<<";
 
 const char* invisible_cause(std::string_view bytes) {
   if (bytes.find("\u00A0") != std::string_view::npos) return ", in which a no-break space is no space";
   return bytes.find("\n\t") != std::string_view::npos ? ", in which a tab cannot indent a line" : "";
 }
 
-YAML::Node parse_yaml(const fs::path& file) {
+YAML::Node parse_yaml(const fs::path& file, const std::map<std::string, std::string>& constants) {
   OpenPackage::require(file);
-  const std::string bytes = read_file(file, largest_yaml_file);
+  std::string bytes = read_file(file, largest_yaml_file);
+  for (const auto& [name, value] : constants) bytes = with_replaced(std::move(bytes), name, value);
   try {
     // yaml-cpp reads UTF-16, which has zero bytes, but does not take a lone CR for the line break that it is.
     return YAML::Load(bytes.find('\0') == std::string::npos ? with_line_feeds(bytes) : bytes);
@@ -33,16 +34,34 @@ YAML::Node parse_yaml(const fs::path& file) {
   }
 }
 
+using YamlEntry = std::pair<YAML::Node, YAML::Node>;
+
+// The last that is given, or else that of a map which is merged in: "<<: *defaults".
+std::optional<YamlEntry> find_yaml_entry(const YAML::Node& map, std::string_view key, int merges_left) {
+  std::optional<YamlEntry> found;
+  std::vector<YAML::Node> merged;
+  for (const auto& item : map) {
+    if (lower(item.first.Scalar()) == lower(key)) found.emplace(item.first, item.second);
+    if (item.first.Scalar() != merge_key || merges_left == 0) continue;
+    if (item.second.IsMap()) merged.push_back(item.second);
+    if (item.second.IsSequence())
+      for (const YAML::Node& one : item.second) merged.push_back(one);
+  }
+  for (const YAML::Node& other : merged)
+    if (!found && other.IsMap())
+      if (const auto inherited = find_yaml_entry(other, key, merges_left - 1)) found.emplace(*inherited);
+  return found;
+}
+
 }  // namespace
 
 struct YamlReader::State {
   std::string file;
   YAML::Node node;
 
-  std::optional<std::pair<YAML::Node, YAML::Node>> entry(std::string_view key) const {
-    for (const auto& item : node)
-      if (lower(item.first.Scalar()) == lower(key)) return std::pair(item.first, item.second);
-    return std::nullopt;
+  std::optional<YamlEntry> entry(std::string_view key) const {
+    constexpr int deepest_merge = 3;
+    return find_yaml_entry(node, key, deepest_merge);
   }
 
   std::optional<YAML::Node> value(std::string_view key) const {
@@ -57,20 +76,19 @@ struct YamlReader::State {
 
 YamlReader::YamlReader() : YamlReader(State()) {}
 
-YamlReader::YamlReader(const fs::path& file) : YamlReader(State{display_path(file), parse_yaml(file)}) {}
+YamlReader::YamlReader(const fs::path& file, const std::map<std::string, std::string>& constants)
+    : YamlReader(State{display_path(file), parse_yaml(file, constants)}) {}
 
 YamlReader::YamlReader(State state) : state_(std::make_shared<State>(std::move(state))) {
   if (!state_->node.IsNull() && !state_->node.IsMap())
     throw InputError("{}: expected lines of the form 'key: value'", state_->place(state_->node));
-  std::set<std::string> seen;
-  for (const auto& item : state_->node)
-    if (!seen.insert(item.first.Scalar()).second)
-      throw InputError("{}: '{}' is given twice", state_->place(item.first), item.first.Scalar());
 }
 
 bool YamlReader::has(std::string_view key) const { return state_->value(key).has_value(); }
 
 bool YamlReader::has_map(std::string_view key) const { return has(key) && state_->value(key)->IsMap(); }
+
+bool YamlReader::has_text(std::string_view key) const { return has(key) && state_->value(key)->IsScalar(); }
 
 std::optional<std::string> YamlReader::text(std::string_view key) const {
   const auto value = state_->value(key);
@@ -84,6 +102,13 @@ std::optional<double> YamlReader::number(std::string_view key) const {
   const auto value = parse_number<double>(*text(key));
   if (!value || !std::isfinite(*value) || *value < 0)
     fail(key, fmt::format("'{}' must be a number, not negative", key));
+  return value;
+}
+
+std::optional<double> YamlReader::signed_number(std::string_view key) const {
+  if (!has(key)) return std::nullopt;
+  const auto value = parse_number<double>(*text(key));
+  if (!value || !std::isfinite(*value)) fail(key, fmt::format("'{}' must be a number", key));
   return value;
 }
 
@@ -126,7 +151,10 @@ std::vector<YamlReader> YamlReader::maps(std::string_view key) const {
 
 std::vector<std::string> YamlReader::keys() const {
   std::vector<std::string> names;
-  for (const auto& item : state_->node) names.push_back(item.first.Scalar());
+  for (const auto& item : state_->node)
+    if (const std::string& name = item.first.Scalar();
+        name != merge_key && std::ranges::count(names, name) == 0)
+      names.push_back(name);
   return names;
 }
 

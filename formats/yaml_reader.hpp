@@ -1,8 +1,9 @@
-// Reading a package's YAML. Keys match in any letter case, a key with no value counts as missing, and every
-// error names the file and the line.
+// Reading a package's YAML. Keys match in any letter case, a key with no value counts as missing, of a key
+// given twice the later holds, and every error names the file and the line.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,14 +13,18 @@ namespace pond {
 
 class YamlReader {
  public:
-  YamlReader();                                            // an empty map
-  explicit YamlReader(const std::filesystem::path& file);  // that holds a map, or nothing
+  YamlReader();  // an empty map
+  // Of a file that holds a map, or nothing. The constants are filled in first.
+  explicit YamlReader(const std::filesystem::path& file,
+                      const std::map<std::string, std::string>& constants = {});
 
   bool has(std::string_view key) const;
   bool has_map(std::string_view key) const;
+  bool has_text(std::string_view key) const;
 
   std::optional<std::string> text(std::string_view key) const;
   std::optional<double> number(std::string_view key) const;  // finite, not negative
+  std::optional<double> signed_number(std::string_view key) const;
   bool is_true(std::string_view key) const;
 
   // The items of a list, or the words of a text.

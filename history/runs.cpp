@@ -120,7 +120,7 @@ std::optional<TwinRun> twin_run(const Workspace& workspace, const Source& source
     if (!run || run->seed != problem.seed || run->cases.size() != problem.cases.size() ||
         !std::ranges::all_of(problem.cases, was_run))
       continue;
-    add_scores(problem, *run);
+    if (scores_follow_verdicts(problem)) add_scores(problem, *run);  // the store keeps only their total
     return TwinRun{node, node == own, std::move(*run)};
   }
   return std::nullopt;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "judge_sim/check/score.hpp"
 #include "judge_sim/check/test_data.hpp"
@@ -42,7 +43,7 @@ CaseResult judge_case(const Builder& builder, const Program& program, const Prob
   const std::string label = plan.seeds > 1 ? fmt::format("{}, seed {}", test.name, seed) : test.name;
   log::progress(label + ": making the inputs");
   const auto fixture = make_fixture(builder, problem, test, seed);
-  CaseRun case_run(program, *fixture, problem.limits);
+  CaseRun case_run(program, *fixture, problem.limits_of(test));
   const bool timed = test.role != Case::Role::untimed && !program.sanitized;
   if (timed) {
     time_repeatedly(case_run, label, plan.runs || !runs_each_case_once(program, problem) ? plan.runs : 1);
@@ -119,18 +120,22 @@ JudgeResult judge(const Builder& builder, const Code& code, const Problem& probl
 
   const auto slots = slots_in_running_order(problem, plan);
   std::map<size_t, CaseResult> by_slot;
+  std::set<std::string> stopped_groups;
   for (const size_t slot : slots) {
     const Case& test = problem.cases[slot % problem.cases.size()];
+    if (stopped_groups.contains(test.group)) continue;
     const uint64_t seed = problem.seed + slot / problem.cases.size();
     const CaseResult& found = by_slot[slot] = despite_cache_loss(
         [&] { return judge_case(builder, *build.program, problem, test, seed, plan, result); });
     if (on_case) on_case(result, found);
-    if (plan.fail_fast && found.verdict != Verdict::accepted) break;
+    if (found.verdict == Verdict::accepted) continue;
+    if (plan.fail_fast) break;
+    if (plan.stops_groups && failure_stops_group(problem, test)) stopped_groups.insert(test.group);
   }
   for (auto& [slot, found] : by_slot) result.cases.push_back(std::move(found));
   result.skipped_cases = static_cast<int64_t>(slots.size() - by_slot.size());
-  add_scores(problem, result);
   add_totals(result, builder.profile().total_verdict);
+  add_scores(problem, result, plan.accepts_partial);
   return result;
 }
 

@@ -19,6 +19,9 @@ struct JudgePlan {
   bool fail_fast = false;  // stop at the first case that fails
   std::vector<std::string>
       first_cases{};  // run these before the others; the result keeps the problem's order
+  bool accepts_partial =
+      false;                  // where the problem's rules do. Otherwise all short of full marks is a failure
+  bool stops_groups = false;  // skip the cases of a group that, by its rules, no longer count
 };
 
 // Told of each case as it ends. `judging` is what describe_judging gives.

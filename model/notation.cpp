@@ -68,4 +68,11 @@ std::optional<int64_t> parse_size(std::string_view text) {
   return first && second && terms.size() == 2 ? std::optional(*first + *second) : std::nullopt;
 }
 
+std::string format_score(double score, std::optional<double> full_score) {
+  if (full_score != 100)
+    return full_score ? fmt::format("{:g} of {:g}", score, *full_score) : fmt::format("{:g}", score);
+  const std::string rounded = fmt::format("{:.3g}", score);
+  return rounded == "100" || score > 100 ? fmt::format("{}", score) : rounded;
+}
+
 }  // namespace pond

@@ -23,4 +23,7 @@ std::optional<int64_t> parse_time(std::string_view text);
 // Bytes in "213 MB + 964 KB", "32MB", "1gib", "105 B". The unit is required, and a KB is 1024 bytes.
 std::optional<int64_t> parse_size(std::string_view text);
 
+// "66.7" out of 100, and otherwise "20 of 50", or "1234.5" where there is no bound.
+std::string format_score(double score, std::optional<double> full_score);
+
 }  // namespace pond

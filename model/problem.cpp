@@ -21,6 +21,23 @@ const Item& find_named(const std::vector<Item>& items, std::string_view name, co
 
 }  // namespace
 
+std::vector<std::filesystem::path> IncludedCode::folders() const {
+  std::vector<std::filesystem::path> found;
+  for (const auto& header : headers)
+    if (std::ranges::count(found, header.parent_path()) == 0) found.push_back(header.parent_path());
+  return found;
+}
+
+IncludedCode Problem::included_for(bool is_c) const {
+  const auto code = included.find(is_c ? "c" : "c++");
+  return code == included.end() ? IncludedCode() : code->second;
+}
+
+Limits Problem::limits_of(const Case& test) const {
+  return {test.time_limit_ns.value_or(limits.time_ns), test.memory_limit_bytes.value_or(limits.memory_bytes),
+          limits.output_bytes};
+}
+
 const Case& Problem::find_case(std::string_view name) const { return find_named(cases, name, id + " case"); }
 
 const Variant& Problem::find_variant(std::string_view name) const {

@@ -25,11 +25,12 @@ struct CaseResult {
   uint64_t seed = 0;
   bool timed = true;
   Verdict verdict = Verdict::accepted;
-  std::string message;  // why it failed
-  std::string context;  // of a Wrong Answer: lines that show the first difference in its place
-  std::string errors;   // the start of what it wrote to stderr
-  double share = 0;     // of its marks, that a checker gave to a Wrong Answer
-  double score = 0;
+  std::string message;           // why it failed
+  std::string context;           // of a Wrong Answer: lines that show the first difference in its place
+  std::string errors;            // the start of what it wrote to stderr
+  double share = 0;              // of its marks, that a checker gave to a Wrong Answer
+  std::optional<double> points;  // that a checker gave, in place of the case's own
+  double score = 0;              // its part of the whole score
 
   std::vector<int64_t> samples_ns;  // one for each timed run
   std::optional<int64_t> time_ns;   // their median
@@ -54,8 +55,15 @@ std::optional<int64_t> objective_time(
 
 int64_t median_time(std::vector<int64_t> times);  // of at least one
 
+struct GroupResult {
+  std::string name;
+  Verdict verdict = Verdict::accepted;
+  double score = 0;
+};
+
 struct JudgeResult {
-  Verdict verdict = Verdict::accepted;  // that of the first case that failed
+  Verdict verdict =
+      Verdict::accepted;  // that of the first case that failed, unless the problem has other rules
   double score = 0;
   std::optional<int64_t> time_ns;  // that of the slowest case
   std::optional<int64_t> memory_kb;
@@ -71,6 +79,11 @@ struct JudgeResult {
   Setting setting;
   uint64_t seed = 0;
   std::string code_sha256;  // of the machine code and constants; empty after a Compile Error
+
+  std::optional<double> full_score = 100;  // unset if the problem's scores have no bound
+  std::vector<GroupResult> groups;
+  bool partial =
+      false;  // the problem's rules accept it, though a case failed or marks were lost. It never ranks
 };
 
 }  // namespace pond

@@ -22,22 +22,28 @@ namespace pond {
 POND_FIELDS(Limits, x.time_ns, x.memory_bytes, x.output_bytes)
 POND_FIELDS(TimeLimitRule, x.multiplier, x.step_ns)
 POND_FIELDS(Reach, x.folders, x.withheld)
-POND_FIELDS(JuryProgram, x.path, x.include_folders, x.flags, x.headers, x.protocol, x.limits, x.reach)
-POND_FIELDS(Recipe, x.generator, x.arguments)
+POND_FIELDS(JuryProgram, x.path, x.include_folders, x.flags, x.headers, x.protocol, x.limits, x.reach,
+            x.linked_sources, x.working_files, x.constants)
+POND_FIELDS(Recipe, x.generator, x.arguments, x.written_file)
 POND_FIELDS(TokenRule, x.case_sensitive, x.space_sensitive, x.absolute_tolerance, x.relative_tolerance,
-            x.by_lines)
+            x.by_lines, x.stock_checker)
 POND_FIELDS(Case, x.name, x.role, x.tolerance, x.params, x.seed, x.input, x.answer, x.recipe, x.input_sha256,
-            x.answer_sha256, x.input_digest, x.answer_digest, x.group, x.weight, x.saved, x.token_rule,
-            x.full_marks, x.ignore_case, x.checker_arguments)
-POND_FIELDS(CaseGroup, x.name, x.points, x.scoring, x.needs)
+            x.answer_sha256, x.input_digest, x.answer_digest, x.group, x.points, x.saved, x.token_rule,
+            x.full_marks, x.ignore_case, x.checker_arguments, x.points_if_failed, x.marking, x.time_limit_ns,
+            x.memory_limit_bytes)
+POND_FIELDS(CaseGroup, x.name, x.parent, x.points, x.scoring, x.ruling, x.stop, x.one_accepted_suffices,
+            x.lower_is_better, x.needs, x.scorer_arguments)
+POND_FIELDS(Expectation, x.scope, x.cases, x.permitted, x.required, x.groups, x.least_score, x.most_score,
+            x.sets_time_limit)
 POND_FIELDS(JurySolution, x.program, x.expected, x.allowed, x.required, x.verdict_suffices, x.uses_grader,
-            x.sets_time_limit, x.skipped)
+            x.sets_time_limit, x.skipped, x.is_partial, x.expectations)
+POND_FIELDS(IncludedCode, x.sources, x.headers)
 POND_FIELDS(Variant, x.name, x.about, x.kernel, x.needs, x.knobs, x.sweep)
 POND_FIELDS(Problem, x.id, x.title, x.format, x.folder, x.archive, x.file, x.reach, x.profile, x.limits,
             x.time_limit_rule, x.source_bytes, x.objective, x.seed, x.driver, x.libraries, x.shape,
             x.input_file, x.output_file, x.checker, x.interactor, x.reference, x.validator, x.generator,
-            x.grader, x.cases, x.groups, x.tests_version, x.solutions, x.variants, x.default_variant,
-            x.program_digests)
+            x.grader, x.scorer, x.included, x.cases, x.groups, x.tests_version, x.solutions, x.variants,
+            x.default_variant, x.program_digests)
 POND_FIELDS(Language, x.flags, x.is_c, x.uses_grader)
 POND_FIELDS(SourceLimit, x.count, x.unit)
 POND_FIELDS(CompilerLimits, x.time_ns, x.memory_bytes)
@@ -51,7 +57,7 @@ POND_FIELDS(Profile, x.name, x.compiler, x.flags, x.languages, x.default_languag
             x.threshold)
 POND_FIELDS(JobContext, x.problem, x.profile, x.include_folders, x.sanitize)
 POND_FIELDS(Code, x.text, x.located_text, x.numbered_text, x.label, x.language, x.inputs, x.judge_headers)
-POND_FIELDS(JudgePlan, x.seeds, x.runs, x.fail_fast, x.first_cases)
+POND_FIELDS(JudgePlan, x.seeds, x.runs, x.fail_fast, x.first_cases, x.accepts_partial, x.stops_groups)
 POND_FIELDS(ComparePlan, x.objective, x.as_linked, x.budget_ns, x.rounds, x.stops_when_known, x.decides,
             x.checks_output)
 POND_FIELDS(Setting, x.tests, x.machine, x.profile, x.compiler, x.language, x.flags, x.objective, x.run_model,
@@ -62,11 +68,13 @@ POND_FIELDS(PackedJob, x.job, x.programs, x.folders)
 
 POND_FIELDS(Built, x.code_sha256, x.messages)
 POND_FIELDS(Accuracy, x.tolerance, x.max_abs_error, x.rms_error, x.elements)
-POND_FIELDS(CaseResult, x.name, x.seed, x.timed, x.verdict, x.message, x.context, x.errors, x.share, x.score,
-            x.samples_ns, x.time_ns, x.memory_kb, x.page_faults, x.accuracy, x.over_tolerance,
+POND_FIELDS(CaseResult, x.name, x.seed, x.timed, x.verdict, x.message, x.context, x.errors, x.share, x.points,
+            x.score, x.samples_ns, x.time_ns, x.memory_kb, x.page_faults, x.accuracy, x.over_tolerance,
             x.output_sha256, x.is_malformed, x.crash_file, x.crash_line)
+POND_FIELDS(GroupResult, x.name, x.verdict, x.score)
 POND_FIELDS(JudgeResult, x.verdict, x.score, x.time_ns, x.memory_kb, x.cases, x.skipped_cases,
-            x.compiler_output, x.warnings, x.official, x.setting, x.seed, x.code_sha256)
+            x.compiler_output, x.warnings, x.official, x.setting, x.seed, x.code_sha256, x.full_score,
+            x.groups, x.partial)
 POND_FIELDS(Ratio, x.median, x.low, x.high, x.pairs)
 POND_FIELDS(CaseRatio, x.name, x.ratio, x.a_ns, x.b_ns, x.deciding)
 POND_FIELDS(LayoutEffect, x.spread, x.shown)

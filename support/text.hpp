@@ -19,6 +19,7 @@ std::vector<std::string_view> lines_of(std::string_view text);
 // Runs of anything but white space.
 std::vector<std::string_view> words_of(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string with_replaced(std::string text, std::string_view old, std::string_view by);  // everywhere
 
 size_t characters_in(std::string_view utf8);
 // With LF for every line end: LF, CRLF or a lone CR.

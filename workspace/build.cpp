@@ -53,6 +53,9 @@ std::vector<fs::path> find_judge_headers(const Source& source, const std::vector
   for (const auto& library : source.profile.libraries)
     for (const auto& folder : folders)
       if (fs::is_directory(folder / library)) headers.push_back(folder / library);
+  if (source.problem)
+    std::ranges::copy(source.problem->included_for(source.profile.languages.at(source.language).is_c).headers,
+                      std::back_inserter(headers));
   if (!source.profile.languages.at(source.language).uses_grader || !source.problem || !source.problem->grader)
     return headers;
   std::vector<fs::path> beside{source.problem->grader->path.parent_path()};

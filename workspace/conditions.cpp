@@ -111,6 +111,8 @@ void Conditions::apply(Source& source, bool runs_here) const {
                     output_limit.value_or(problem.limits.output_bytes)};
   for (Case& test : problem.cases) {
     if (tolerance) test.tolerance = tolerance;
+    if (time_limit) test.time_limit_ns.reset();
+    if (memory_limit) test.memory_limit_bytes.reset();
     if (names_any(cases)) test.role = Case::Role::timed;
     for (const auto& [name, value] : given_params) test.params[name] = value;
   }

@@ -11,8 +11,8 @@ void add_include_folders(Problem& problem, const std::vector<fs::path>& folders)
     for (const auto& folder : folders)
       if (std::ranges::count(program.include_folders, folder) == 0) program.include_folders.push_back(folder);
   };
-  for (auto* program :
-       {&problem.checker, &problem.interactor, &problem.reference, &problem.validator, &problem.generator})
+  for (auto* program : {&problem.checker, &problem.interactor, &problem.reference, &problem.validator,
+                        &problem.generator, &problem.scorer})
     if (*program) add(**program);
   for (Case& test : problem.cases)
     if (test.recipe) add(test.recipe->generator);

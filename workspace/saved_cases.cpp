@@ -51,6 +51,7 @@ Case input_case(const Problem& problem) {
   test.token_rule = first.token_rule;
   test.ignore_case = first.ignore_case;
   test.full_marks = first.full_marks;
+  if (first.points > 0) test.points = first.points;
   test.checker_arguments = first.checker_arguments;
   return test;
 }

@@ -1,6 +1,7 @@
 #include "workspace/snapshot.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "generator/bundle.hpp"
@@ -30,6 +31,22 @@ std::string digest_of_loaded(const std::set<fs::path>& files) {
   return digests;
 }
 
+std::string number_or_nothing(std::optional<double> value) { return value ? fmt::format("{}", *value) : ""; }
+
+// No groups; or one, whose cases share 100 points as evenly as whole numbers allow. Then the tests imply the
+// scoring.
+bool is_evenly_scored(const Problem& problem) {
+  if (problem.groups.empty()) return true;
+  const auto is_plain = [](const CaseGroup& group) {
+    return group.scoring == CaseGroup::Scoring::sum && group.ruling == CaseGroup::Ruling::hydro_worst;
+  };
+  if (problem.groups.size() > 2 || !std::ranges::all_of(problem.groups, is_plain)) return false;
+  const auto count = static_cast<double>(std::ranges::count(problem.cases, false, &Case::saved));
+  return problem.groups.back().points == 100 && std::ranges::all_of(problem.cases, [&](const Case& test) {
+           return test.saved || std::abs(test.points - 100 / count) < 1;
+         });
+}
+
 class ProblemDigester {
  public:
   ProblemDigester(const Workspace& workspace, const Problem& problem)
@@ -47,10 +64,35 @@ class ProblemDigester {
       fields.insert(fields.end(), {"named files", problem_.input_file, problem_.output_file});
     for (const Case& test : problem_.cases)
       if (test.role != Case::Role::extra && !test.saved) fields.push_back(of_case(test));
+    if (!is_evenly_scored(problem_)) fields.push_back(of_scoring());
+    for (const auto& [language, code] : problem_.included)
+      fields.insert(fields.end(), {language, of_named_files(code.sources), of_named_files(code.headers)});
     return fingerprint(fields);
   }
 
  private:
+  std::string of_named_files(const std::vector<fs::path>& files) const {
+    std::vector<std::string> fields;
+    for (const auto& file : files) fields.insert(fields.end(), {file.filename(), of_files({file})});
+    return fingerprint(fields);
+  }
+
+  std::string of_scoring() {
+    std::vector<std::string> fields{of_program(problem_.scorer)};
+    for (const CaseGroup& group : problem_.groups)
+      fields.insert(
+          fields.end(),
+          {group.name, group.parent, number_or_nothing(group.points), fingerprint(group.needs),
+           group.scorer_arguments ? fingerprint(*group.scorer_arguments) : "",
+           fmt::format("{} {} {} {} {}", fmt::underlying(group.scoring), fmt::underlying(group.ruling),
+                       fmt::underlying(group.stop), group.one_accepted_suffices, group.lower_is_better)});
+    for (const Case& test : problem_.cases)
+      if (test.role != Case::Role::extra && !test.saved)
+        fields.push_back(fmt::format("{} {} {} {} {}", test.group, test.points, test.points_if_failed,
+                                     fmt::underlying(test.marking), number_or_nothing(test.full_marks)));
+    return fingerprint(fields);
+  }
+
   // A source counts by its tokens, with those of its own headers.
   std::string of_code(const fs::path& path, const std::vector<fs::path>& include_folders) const {
     if (fs::is_directory(path)) {
@@ -81,6 +123,11 @@ class ProblemDigester {
     if (code.empty()) code = of_files(*program);
     std::vector<std::string> fields{code, fingerprint(program->flags)};
     for (const auto& [name, text] : program->headers) fields.insert(fields.end(), {name, text});
+    for (const auto& [name, value] : program->constants) fields.insert(fields.end(), {name, value});
+    if (program->protocol > JuryProgram::Protocol::kattis)  // the first two go without saying
+      fields.push_back(fmt::format("protocol {}", fmt::underlying(program->protocol)));
+    for (const auto* files : {&program->linked_sources, &program->working_files})
+      if (!files->empty()) fields.push_back(of_named_files(*files));
     return fingerprint(fields);
   }
 
@@ -89,8 +136,8 @@ class ProblemDigester {
     if (!test.input_digest.empty()) return test.input_digest;
     if (!test.recipe) return test_file_digest(test.input);
     return fingerprint(
-        {of_program(test.recipe->generator),
-         fingerprint(test.recipe->arguments) + digest_of_loaded(files_named_by(*test.recipe))});
+        {of_program(test.recipe->generator), fingerprint(test.recipe->arguments) + test.recipe->written_file +
+                                                 digest_of_loaded(files_named_by(*test.recipe))});
   }
 
   std::string of_answer(const Case& test) {
@@ -100,18 +147,22 @@ class ProblemDigester {
   }
 
   std::string of_case(const Case& test) {
-    const auto number = [](std::optional<double> value) { return value ? fmt::format("{}", *value) : ""; };
     std::vector<std::string> fields{test.name,
                                     test.role == Case::Role::timed ? "timed" : "untimed",
                                     of_input(test),
                                     of_answer(test),
-                                    number(test.tolerance),
+                                    number_or_nothing(test.tolerance),
                                     fingerprint(test.checker_arguments)};
     if (const auto& rule = test.token_rule)
       fields.push_back(fmt::format("{} {} {} {}", rule->case_sensitive, rule->space_sensitive,
-                                   number(rule->absolute_tolerance), number(rule->relative_tolerance)));
+                                   number_or_nothing(rule->absolute_tolerance),
+                                   number_or_nothing(rule->relative_tolerance)));
     if (test.token_rule && test.token_rule->by_lines) fields.emplace_back("by lines");
     if (test.ignore_case) fields.emplace_back("ignore case");
+    if (test.token_rule && !test.token_rule->stock_checker.empty())
+      fields.push_back(test.token_rule->stock_checker);
+    if (const Limits own = problem_.limits_of(test); own != problem_.limits)
+      fields.push_back(fmt::format("{} {}", own.time_ns, own.memory_bytes));
     for (const auto& [name, value] : test.params) fields.insert(fields.end(), {name, value});
     return fingerprint(fields);
   }

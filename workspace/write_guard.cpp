@@ -45,7 +45,7 @@ bool resembles_output(const fs::path& file, OutputFile::Content content) {
 std::vector<fs::path> files_for_judging(const Problem& problem) {
   std::vector<fs::path> files{problem.file, problem.archive, problem.driver};
   for (const auto* program : {&problem.checker, &problem.interactor, &problem.reference, &problem.validator,
-                              &problem.generator, &problem.grader})
+                              &problem.scorer, &problem.generator, &problem.grader})
     if (*program) files.push_back((*program)->path);
   for (const Case& test : problem.cases)
     files.insert(files.end(), {test.input, test.answer, test.recipe ? test.recipe->generator.path : ""});

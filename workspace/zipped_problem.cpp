@@ -19,7 +19,7 @@ namespace {
 fs::path unpacked_copy(const fs::path& zip) {
   struct stat status{};
   if (stat(zip.c_str(), &status) != 0) throw_errno("read " + display_path(zip));
-  const std::string key = fingerprint({"zip 1", zip,
+  const std::string key = fingerprint({"zip 2", zip,
                                        fmt::format("{} {} {}.{}", status.st_ino, status.st_size,
                                                    status.st_ctim.tv_sec, status.st_ctim.tv_nsec)});
   // A Problem is plain data, and so cannot hold the lock that keeps its files from being evicted.
@@ -39,7 +39,8 @@ fs::path unpacked_copy(const fs::path& zip) {
 
 bool is_zip_file(const fs::path& path) {
   std::error_code unreachable;
-  return lower(path.extension().string()) == ".zip" && fs::is_regular_file(path, unreachable);
+  const std::string extension = lower(path.extension().string());
+  return (extension == ".zip" || extension == ".kpp") && fs::is_regular_file(path, unreachable);
 }
 
 Problem load_zipped_problem(const fs::path& zip) {

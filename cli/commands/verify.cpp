@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/flags.hpp"
+#include "cli/print/judged.hpp"
 #include "cli/print/table.hpp"
 #include "model/notation.hpp"
 #include "support/text.hpp"
@@ -25,6 +26,8 @@ Json verified_json(const Verified& verified) {
                          {"ok", solution.ok},
                          {"skipped", !solution.verdict},
                          {"time_ns", solution.time_ns},
+                         {"score", solution.score},
+                         {"groups", Json::array(solution.groups, group_json)},
                          {"reason", solution.reason}});
   };
   return Json::object({{"problem", verified.problem},
@@ -40,7 +43,7 @@ std::string shown_file(const VerifiedSolution& solution) {
 }
 
 std::string verified_text(const Verified& verified) {
-  Table table({"Solution", "Expected", "Verdict", ">Time"});
+  Table table({"Solution", "Expected", "Verdict", ">Time", verified.is_scored ? ">Score" : ""});
   std::map<std::string, size_t> skipped;  // by reason
   std::string notes;
   size_t judged = 0;
@@ -49,7 +52,8 @@ std::string verified_text(const Verified& verified) {
     const Style style = solution.ok ? Style::good : Style::bad;
     table.add({shown_file(solution), solution.expected,
                Cell(verdict_or_skipped(solution), solution.verdict ? style : Style::dim),
-               solution.time_ns ? format_time(solution.time_ns) : ""});
+               solution.time_ns ? format_time(solution.time_ns) : "",
+               solution.score ? fmt::format("{:g}", *solution.score) : ""});
     if (!solution.verdict) ++skipped[solution.reason];
     if (!solution.ok) notes += fmt::format("{}: {}\n", solution.file, solution.reason);
     judged += solution.verdict.has_value();

@@ -26,8 +26,10 @@ std::string spread_text(const CaseResult& test) {
                                                   spread(test.samples_ns) < 0.9995 ? 1 : 0);
 }
 
-// A line under the row of a case whose output is checked element by element.
+// A line under the row of a case that a checker has scored, or whose output is checked element by element.
 std::string details_line(const CaseResult& test) {
+  if (test.points && test.verdict == Verdict::accepted)
+    return styled(fmt::format("  {:g} points", *test.points), Style::dim) + "\n";
   if (!test.over_tolerance) return "";
   std::vector<std::string> details;
   if (test.accuracy)
@@ -45,6 +47,15 @@ std::string margin_text(const Margin& margin) {
       "Modelled: it fails on {:.2g}% of new inputs, if its errors are independent\nand normal with the "
       "measured rms.\n",
       100 * margin.worst_share, margin.failed, counted(margin.inputs, "input"), 100 * margin.failure_chance);
+}
+
+// Unless one group is all that there is.
+std::string groups_text(const JudgeResult& result) {
+  if (result.groups.size() < 2) return "";
+  Table table({"Group", ">Score", "Verdict"});
+  for (const GroupResult& group : result.groups)
+    table.add({group.name, fmt::format("{:g}", group.score), verdict_cell(group.verdict)});
+  return "\n" + table.render();
 }
 
 Json judged_case_json(const CaseResult& test) {
@@ -136,9 +147,10 @@ std::string JudgedTable::rest(const Judged& judged) {
   std::string text = result.cases.empty() ? heading(result) : "";
   while (rows_ < result.cases.size()) text += row(result, result.cases[rows_]);
   text += explanations(result);
+  text += groups_text(result);
   if (judged.margin) text += margin_text(*judged.margin);
   Table total;
-  total.add({verdict_cell(result.verdict), fmt::format("Score: {:.3g}", result.score),
+  total.add({verdict_cell(result.verdict), "Score: " + format_score(result.score, result.full_score),
              result.time_ns ? format_time(result.time_ns) : "",
              result.memory_kb ? format_memory(result.memory_kb) : "",
              fmt::format("stored as @{}", judged.node),
@@ -147,10 +159,17 @@ std::string JudgedTable::rest(const Judged& judged) {
   return text + "\n" + total.render();
 }
 
+Json group_json(const GroupResult& group) {
+  return Json::object({{"name", group.name}, {"verdict", to_string(group.verdict)}, {"score", group.score}});
+}
+
 Json judged_json(const Judged& judged) {
   const JudgeResult& result = judged.result;
   Json json = Json::object({{"verdict", to_string(result.verdict)},
                             {"score", result.score},
+                            {"full_score", result.full_score},
+                            {"partial", result.partial},
+                            {"groups", Json::array(result.groups, group_json)},
                             {"time_ns", result.time_ns},
                             {"memory_kb", result.memory_kb},
                             {"node", judged.node},

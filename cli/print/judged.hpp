@@ -33,6 +33,7 @@ class JudgedTable {
   size_t rows_ = 0;
 };
 
+Json group_json(const GroupResult& group);
 Json judged_json(const Judged& judged);
 
 }  // namespace pond

@@ -154,18 +154,35 @@ Compiled Builder::compile(const Code& code, const std::vector<std::string>& stag
   return toolchain_.run(job);
 }
 
-Compiled Builder::compile_grader(const Code& code, const Problem& problem) const {
-  if (!problem.grader)
-    throw InputError("the language {} needs a problem with a grader, and {} has none", code.language,
-                     problem.id);
-  const fs::path& file = problem.grader->path;
-  CompilerJob job{.arguments = flags_for(code), .readable = reach_of(*problem.grader).pieces()};
-  for (const auto& folder : problem.grader->include_folders)
+CacheEntry Builder::compile_companion(const Code& code, const JuryProgram& companion) const {
+  const fs::path& file = companion.path;
+  CompilerJob job{.arguments = flags_for(code), .readable = reach_of(companion).pieces()};
+  for (const auto& folder : companion.include_folders)
     job.arguments.insert(job.arguments.end(), {"-I", folder});
+  if (file.extension() == ".c" && profile_.languages.at(code.language).is_c)
+    job.arguments.emplace_back("-xc");
   job.arguments.insert(job.arguments.end(), {"-c", file});
-  Compiled compiled = toolchain_.run(job);
+  const Compiled compiled = toolchain_.run(job);
   if (!compiled.entry) throw ToolError("{} does not compile:\n{}", display_path(file), compiled.messages);
-  return compiled;
+  return *compiled.entry;
+}
+
+// The problem's sources that a solution is linked with.
+std::vector<CacheEntry> Builder::compile_companions(const Code& code, const Problem& problem) const {
+  const Language& language = profile_.languages.at(code.language);
+  std::vector<CacheEntry> objects;
+  if (language.uses_grader) {
+    if (!problem.grader)
+      throw InputError("the language {} needs a problem with a grader, and {} has none", code.language,
+                       problem.id);
+    objects.push_back(compile_companion(code, *problem.grader));
+  }
+  const IncludedCode included = problem.included_for(language.is_c);
+  objects.reserve(objects.size() + included.sources.size());
+  for (const auto& source : included.sources)
+    objects.push_back(compile_companion(
+        code, {.path = source, .include_folders = included.folders(), .reach = problem.reach}));
+  return objects;
 }
 
 Compiled Builder::compile_support(const Toolchain& toolchain, const fs::path& file,
@@ -234,9 +251,9 @@ Compiled Builder::link(const std::vector<CacheEntry>& parts, const Language& lan
 Compiled Builder::standalone(const Code& code, const Problem& problem) const {
   Compiled object = compile(code);
   if (!object.entry) return object;
-  std::vector<CacheEntry> parts{*object.entry};
+  std::vector<CacheEntry> parts = compile_companions(code, problem);
+  parts.push_back(*object.entry);
   const Language& language = profile_.languages.at(code.language);
-  if (language.uses_grader) parts.insert(parts.begin(), *compile_grader(code, problem).entry);
   if (!problem.is_function()) return link(parts, language, {});
   const std::string linkage = language.is_c ? "-DPOND_SOLUTION_IN_C" : "-UPOND_SOLUTION_IN_C";
   const std::vector<std::string> flags{linkage, "-DPOND_PROBE"};
@@ -261,7 +278,7 @@ Build Builder::build_once(const Code& code, const Problem& problem,
   // The harness goes first, so that it runs before anything of the solution's.
   std::vector<CacheEntry> parts{compile_harness(problem)};
   const Language& language = profile_.languages.at(code.language);
-  if (language.uses_grader) parts.push_back(*compile_grader(code, problem).entry);
+  std::ranges::copy(compile_companions(code, problem), std::back_inserter(parts));
   if (problem.is_function()) {
     const std::string linkage = language.is_c ? "-DPOND_SOLUTION_IN_C" : "-UPOND_SOLUTION_IN_C";
     parts.push_back(*compile_driver(toolchain_, problem, {linkage}).entry);

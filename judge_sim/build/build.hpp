@@ -98,7 +98,8 @@ class Builder {
   Compiled link(const std::vector<CacheEntry>& parts, const Language& language,
                 std::vector<std::string> options) const;
   bool links_statically() const;
-  Compiled compile_grader(const Code& code, const Problem& problem) const;
+  CacheEntry compile_companion(const Code& code, const JuryProgram& companion) const;
+  std::vector<CacheEntry> compile_companions(const Code& code, const Problem& problem) const;
   void translate_native();
   std::vector<std::string> with_profile_flags(std::vector<std::string> arguments) const;
 

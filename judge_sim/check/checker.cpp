@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "judge_sim/check/hydro_check.hpp"
 #include "judge_sim/check/jury_build.hpp"
+#include "judge_sim/check/kattis_scores.hpp"
+#include "judge_sim/check/stock_checkers.hpp"
 #include "judge_sim/check/text_check.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -84,10 +87,7 @@ Check read_kattis(const Jury& jury, std::string_view role, const JuryRun& run, c
   if (run.status.code != right)
     throw ToolError("{} failed, exiting with neither 42 nor 43: {}\n{}", jury.name(), run.failure(),
                     note("judgeerror.txt"));
-  if (const auto share = parse_number<double>(trim(note("score_multiplier.txt"))))
-    return marks_from(role, *share, words);
-  const auto score = parse_number<double>(trim(note("score.txt")));
-  return score && test.full_marks > 0 ? marks_from(role, *score / *test.full_marks, words) : Check();
+  return {.points = kattis_points(jury, test, note("score.txt"), note("score_multiplier.txt"))};
 }
 
 // `validator INPUT ANSWER FEEDBACK_DIR/ FLAGS...`
@@ -98,11 +98,12 @@ JuryCall kattis_call(const Case& test, const TestText& input, const TestText& an
 }
 
 JuryCall interactor_call(Protocol protocol, const Case& test, const TestText& input, const TestText& answer,
-                         int from_solution, int to_solution) {
+                         int from_solution, int to_solution, const fs::path& folder) {
   JuryCall call = protocol == Protocol::kattis
                       ? kattis_call(test, input, answer, from_solution)
                       : JuryCall{.arguments = {&input, interactor_log, &answer}, .input = from_solution};
   call.output = to_solution;
+  call.folder = folder;
   return call;
 }
 
@@ -111,14 +112,18 @@ JuryCall interactor_call(Protocol protocol, const Case& test, const TestText& in
 Checker::Checker(const Problem& problem) {
   if (problem.checker) checker_ = build_jury(*problem.checker, "checker");
   if (problem.interactor) interactor_ = build_jury(*problem.interactor, "interactor");
-  if (const auto& program = problem.interactor ? problem.interactor : problem.checker)
+  if (const auto& program = problem.interactor ? problem.interactor : problem.checker) {
     protocol_ = program->protocol;
+    working_files_ = program->working_files;
+  }
 }
 
 Check Checker::check(const Case& test, const TestText& input, std::string_view output,
                      const TestText& answer) const {
   if (!checker_) {
     if (test.tolerance) return check_numbers(output, answer.bytes(), *test.tolerance, test.ignore_case);
+    if (test.token_rule && !test.token_rule->stock_checker.empty())
+      return check_by_stock(test, output, answer.bytes());
     if (test.token_rule) return check_tokens(output, answer.bytes(), *test.token_rule);
     return check_text(output, answer.bytes(), test.ignore_case);
   }
@@ -127,6 +132,8 @@ Check Checker::check(const Case& test, const TestText& input, std::string_view o
     const JuryRun run = checker_->run({.arguments = {&input, &text, &answer}});
     return unless_broken(read_testlib(*checker_, "checker", run, test), *checker_, run, output);
   }
+  if (protocol_ != Protocol::kattis)
+    return check_as_hydro(*checker_, protocol_, working_files_, {test, input, text, answer});
   const Fd reader = text.open();
   JuryProcess process(*checker_, kattis_call(test, input, answer, reader.get()));
   const JuryRun run = process.wait();
@@ -141,7 +148,8 @@ Interaction::Interaction(const Checker& checker, const Case& test, const TestTex
       input_(input),
       answer_(answer),
       process_(checker.interactor_.value(),
-               interactor_call(checker.protocol_, test, input, answer, from_solution, to_solution)) {}
+               interactor_call(checker.protocol_, test, input, answer, from_solution, to_solution,
+                               stocked(folder_, checker.working_files_))) {}
 
 Check Interaction::finish() {
   const Jury& interactor = *checker_.interactor_;
@@ -149,6 +157,8 @@ Check Interaction::finish() {
   if (checker_.protocol_ == Protocol::kattis)
     return unless_broken(read_kattis(interactor, "interactor", run, test_, process_.folder()), interactor,
                          run);
+  if (checker_.protocol_ == Protocol::hydro_testlib)
+    return unless_broken(read_hydro_run(interactor, "interactor", run, test_), interactor, run);
   Check check = unless_broken(read_testlib(interactor, "interactor", run, test_), interactor, run);
   if (check.verdict != Verdict::accepted || !checker_.checker_) return check;
   const fs::path log = process_.folder() / interactor_log;

@@ -7,6 +7,7 @@
 
 #include "judge_sim/check/fixture.hpp"
 #include "judge_sim/check/jury.hpp"
+#include "support/warden.hpp"
 
 namespace pond {
 
@@ -26,6 +27,7 @@ class Checker {
   std::optional<Jury> checker_;
   std::optional<Jury> interactor_;
   JuryProgram::Protocol protocol_ = JuryProgram::Protocol::testlib;
+  std::vector<fs::path> working_files_;
 };
 
 // The interactor's side of one run of an interactive problem. All that it is given must outlive it.
@@ -45,6 +47,8 @@ class Interaction {
   const Case& test_;
   const TestText& input_;
   const TestText& answer_;
+  TempDir folder_;
+  Ward folder_ward_{folder_.path()};
   JuryProcess process_;
 };
 

@@ -20,9 +20,10 @@ struct Check {
   std::optional<int64_t> over_tolerance{};
   std::string output_sha256{};
   bool zeros_would_pass = false;
-  double share = 0;           // of the marks, that a checker gives to an output that is not right
-  std::string context{};      // lines that show the first difference in its place
-  bool is_malformed = false;  // a checker calls it a presentation error
+  double share = 0;                // of the marks, that a checker gives to an output that is not right
+  std::string context{};           // lines that show the first difference in its place
+  bool is_malformed = false;       // a checker calls it a presentation error
+  std::optional<double> points{};  // that a checker gives, in place of the case's own
 };
 
 // Between two outputs of the same case. In text, an element is a word.

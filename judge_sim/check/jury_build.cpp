@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "judge_sim/build/toolchain.hpp"
+#include "judge_sim/check/constants.hpp"
 #include "judge_sim/check/test_text.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -53,7 +54,9 @@ JuryCommand compile_jury_program(JuryProgram program, const std::string& name) {
   if (can_link_statically()) job.arguments.emplace_back("-static");
   job.arguments.insert(job.arguments.end(), program.flags.begin(), program.flags.end());
   for (const auto& folder : includes.folders) job.arguments.insert(job.arguments.end(), {"-I", folder});
-  for (const auto& source : compiled_sources(program.path))
+  auto sources = compiled_sources(program.path);
+  std::ranges::copy(program.linked_sources, std::back_inserter(sources));
+  for (const auto& source : sources)
     job.arguments.insert(job.arguments.end(), {"-x", *compiled_language(source), source});
   const Compiled compiled = Toolchain::system().run(job);
   if (!compiled.entry)
@@ -221,7 +224,7 @@ JuryIncludes includes_of(const JuryProgram& program) {
 
 Jury build_jury(const JuryProgram& program, std::string_view role) {
   const std::string name = fmt::format("the {} {}", role, display_path(program.path));
-  return {build_jury_program(program, name), name, program.limits};
+  return {build_jury_program(with_constants(program), name), name, program.limits};
 }
 
 }  // namespace pond

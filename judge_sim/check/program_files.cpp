@@ -21,12 +21,14 @@ void keep_readable(std::set<fs::path>& files, const JuryProgram& program) {
 }  // namespace
 
 ProgramFiles files_of(const JuryProgram& program) {
-  const std::set<fs::path> own = files_at(program.path);
+  std::set<fs::path> own = files_at(program.path);
+  own.insert(program.linked_sources.begin(), program.linked_sources.end());
   HeaderSearch headers;
   for (const auto& file : own)
     if (is_c_or_cpp(file)) headers.add(file, program.include_folders);
   ProgramFiles files{headers.found(), files_loaded_by(own)};
   files.code.insert(own.begin(), own.end());
+  files.loaded.insert(program.working_files.begin(), program.working_files.end());
   keep_readable(files.code, program);
   keep_readable(files.loaded, program);
   return files;
@@ -52,8 +54,13 @@ std::set<fs::path> program_files(const Problem& problem, const std::vector<fs::p
     files.merge(own.loaded);
   };
   if (problem.is_function()) add(driver_of(problem, driver_folders));
-  for (const auto* program : {&problem.checker, &problem.interactor, &problem.reference, &problem.grader})
+  for (const auto* program :
+       {&problem.checker, &problem.interactor, &problem.reference, &problem.grader, &problem.scorer})
     if (*program) add(**program);
+  for (const auto& [language, code] : problem.included)
+    for (const auto* paths : {&code.sources, &code.headers})
+      for (const auto& path : *paths)
+        add({.path = path, .include_folders = code.folders(), .reach = problem.reach});
   for (const Case& test : problem.cases) {
     if (!test.recipe) continue;
     add(test.recipe->generator);

@@ -23,7 +23,10 @@
 namespace pond {
 namespace {
 
-KeptFile stored_input(const Case& test) { return kept_file(test.input, test.input_digest, Reading::as_test); }
+KeptFile stored_input(const Case& test) {
+  return test.input.empty() ? KeptFile{TestText()}
+                            : kept_file(test.input, test.input_digest, Reading::as_test);
+}
 
 KeptFile stored_answer(const Case& test) {
   return test.answer.empty() ? KeptFile{TestText()}
@@ -50,6 +53,12 @@ struct MakingProgram {
     return std::move(run.out);
   }
 
+  TestText file_written(const fs::path& file, const Case& test) const {
+    if (!fs::is_regular_file(fs::symlink_status(file)))
+      throw ToolError("{} wrote no file {} on the case {}", jury.name(), file.filename().string(), test.name);
+    return TestText(TestText::exactly(file).bytes());  // a copy, since the folder goes
+  }
+
   ProgramFiles files;
   FileStamps code_stamps, loaded_stamps;
   Jury jury;
@@ -62,12 +71,11 @@ class TestMaker {
   explicit TestMaker(const Problem& problem) : problem_(problem) {}
 
   bool makes(const Case& test) const { return test.recipe || makes_answer(test); }
-  bool makes_answer(const Case& test) const {
-    return test.answer.empty() && problem_.reference && !problem_.interactor;
-  }
+  bool makes_answer(const Case& test) const { return test.answer.empty() && problem_.makes_answers(); }
 
   const MakingProgram& generator(const Case& test) { return built(test.recipe->generator, "generator"); }
   const MakingProgram& reference() { return built(as_reference(*problem_.reference), "reference solution"); }
+  const MakingProgram& interactor() { return built(*problem_.interactor, "interactor"); }
 
   bool has(const Case& test) {
     return cached(key(test), [](const fs::path&) { return false; }).has_value();
@@ -105,12 +113,13 @@ class TestMaker {
   std::string key(const Case& test) {
     std::string input = test.input_sha256;
     if (input.empty() && test.recipe)
-      input = generator(test).digest + fingerprint(test.recipe->arguments) +
+      input = generator(test).digest + fingerprint(test.recipe->arguments) + test.recipe->written_file +
               digest_of_files(files_named_by(*test.recipe));
     if (input.empty()) input = test.input_digest;
     std::string answer = test.answer_sha256;
     if (answer.empty() && makes_answer(test))
       answer = reference().digest + problem_.input_file + problem_.output_file;
+    if (makes_answer(test) && problem_.interactor) answer += interactor().digest;
     if (answer.empty()) answer = test.answer_digest;
     return fingerprint({"test 1", input, answer});
   }
@@ -119,12 +128,34 @@ class TestMaker {
     if (!test.recipe) return stored_input(test).text;
     const auto& arguments = test.recipe->arguments;
     const MakingProgram& maker = generator(test);
-    return maker.output(maker.jury.run({.arguments = {arguments.begin(), arguments.end()}}), test);
+    const std::string& file = test.recipe->written_file;
+    JuryProcess process(maker.jury, {.arguments = {arguments.begin(), arguments.end()}});
+    TestText printed = maker.output(process.wait(), test);
+    return file.empty() ? std::move(printed) : maker.file_written(process.folder() / file, test);
   }
 
   TestText make_answer(const Case& test, const TestText& input) {
     if (!makes_answer(test)) return stored_answer(test).text;
+    if (problem_.interactor) return answer_by_dialogue(test, input);
     return reference().output(run_reference(reference().jury, problem_, input), test);
+  }
+
+  // What the interactor writes for the checker when it has talked to the reference.
+  TestText answer_by_dialogue(const Case& test, const TestText& input) {
+    Pipe questions;
+    Pipe replies;
+    JuryProcess asking(interactor().jury, {.arguments = {&input, "answer"},
+                                           .input = replies.read_end.get(),
+                                           .output = questions.write_end.get()});
+    JuryProcess replying(reference().jury,
+                         {.input = questions.read_end.get(), .output = replies.write_end.get()});
+    for (Pipe* pipe : {&questions, &replies}) {
+      pipe->read_end = Fd();
+      pipe->write_end = Fd();
+    }
+    interactor().output(asking.wait(), test);
+    reference().output(replying.wait(), test);
+    return interactor().file_written(asking.folder() / "answer", test);
   }
 
   void keep(const TestText& text, const fs::path& file, const std::string& name, const std::string& stated,

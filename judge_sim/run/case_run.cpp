@@ -98,6 +98,7 @@ void CaseRun::keep_check(const Check& check) {
   result_.context = check.context;
   result_.share = check.share;
   result_.is_malformed = check.is_malformed;
+  result_.points = check.points;
   result_.accuracy = check.accuracy;
   result_.over_tolerance = check.over_tolerance;
   result_.output_sha256 = check.output_sha256;

@@ -167,14 +167,55 @@ TEST_CASE("problem.toml makes its cases with generators and a reference") {
         "right.cpp Accepted true\nsum/minus Wrong Answer false\n");
 }
 
-TEST_CASE("verify passes on real packages" * doctest::skip(!shared_file("packages"))) {
+TEST_CASE("a scoring package with included code, a validator and a grader is verified by its scores") {
   const Playground playground;
-  zip_folder(playground / "oddecho.zip", *shared_file("packages/kattis/oddecho"));
-  for (const fs::path& problem : {playground / "oddecho.zip", *shared_file("packages/kattis/different"),
-                                  *shared_file("library-checker/problems/sample/aplusb")}) {
-    const Reply reply = playground.pond({"verify", problem});
-    CHECK_MESSAGE(reply.code == 0, reply.out, reply.err);
-  }
+  const std::string adding = "#include \"add.h\"\nlong add(long a, long b) { return ";
+  const fs::path folder = write_files(
+      playground, "sum",
+      {{"problem.yaml", "type: scoring\nvalidation: custom score\nlimits: {time_limit: 5}\n"},
+       {"data/testdata.yaml", "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample\n"},
+       {"data/sample/1.in", "0 0\n"},
+       {"data/sample/1.ans", "unreachable\n"},
+       {"data/secret/testdata.yaml", "grading: custom\ngrader_flags: 2\n"},
+       {"data/secret/1.in", "10 10\n"},
+       {"data/secret/1.ans", "20\n"},
+       {"data/secret/2.in", "30 0\n"},
+       {"data/secret/2.ans", "30\n"},
+       {"include/cpp/add.h", "long add(long, long);\n"},
+       {"include/cpp/grader.cpp", "#include \"add.h\"\n" + adding_program("add(a, b)")},
+       {"output_validators/points.sh",
+        R"sh(read n; [ "$n" -le "$(cat "$2")" ] || exit 43; echo "$n" > "$3score.txt"; exit 42)sh"},
+       {"graders/times.sh", R"sh(while read verdict n; do all=$((all + n)); done; echo AC $((all * $1)))sh"},
+       {"submissions/accepted/both.cpp", adding + "a + b; }\n"},
+       {"submissions/partially_accepted/first.cpp", adding + "a; }\n"}});
+  zip_folder(playground / "sum.kpp", folder);
+  const Json verified = playground.pond_json({"verify", "sum.kpp"});
+  CHECK(verified_rows(verified) ==
+        "submissions/accepted/both.cpp Accepted true\nsubmissions/partially_accepted/first.cpp Accepted "
+        "true\n");
+  CHECK(verified["solutions"].items().at(0)["score"].number() == 100);
+  CHECK(verified["solutions"].items().at(1)["score"].number() == 80);
+
+  // Less than full marks never ranks, and is a failure wherever sources are compared.
+  playground.write("first.cpp", adding + "a; }\n");
+  const JudgeReply partial = judge_with(playground, {"first.cpp", "-p", "sum"});
+  CHECK(partial.verdict == "Accepted");
+  CHECK(partial.reply.code == 1);
+  CHECK(partial.json["official"].boolean() == false);
+  CHECK(judge_with(playground, {"first.cpp", "-p", "sum", "--fail-fast"}).verdict == "Wrong Answer");
+}
+
+TEST_CASE("a Kattis validator is compiled as C++23, with the package's constants") {
+  const Playground playground;
+  write_files(
+      playground, "sum",
+      {{"problem.yaml", "problem_format_version: 2025-09\nconstants: {right: 42}\nlimits: {time_limit: 5}\n"},
+       {"data/secret/1.in", "1 2\n"},
+       {"data/secret/1.ans", ""},
+       {"output_validator/check.cpp",
+        "static_assert(__cplusplus > 202002);\nint main() { return {{right}}; }\n"}});
+  playground.write("mine.cpp", adding_program());
+  CHECK(judge_with(playground, {"mine.cpp", "-p", "sum"}).verdict == "Accepted");
 }
 
 }  // namespace pond::test

@@ -1,10 +1,10 @@
 // Reading packages. Nothing is compiled here.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "formats/archive.hpp"
-#include "formats/problem_folder.hpp"
 #include "support/text.hpp"
-#include "tests/helpers/packages.hpp"
+#include "tests/helpers/scoring.hpp"
 
 namespace pond::test {
 namespace {
@@ -50,26 +50,6 @@ const Files hydro_package{{"problem.yaml", "title: Sum\n"},
                           {"testdata/2.in", ""},
                           {"testdata/2.out", ""}};
 
-Files changed(const Files& files, Files changes) {
-  changes.insert(files.begin(), files.end());
-  return changes;
-}
-
-Problem loaded(const Files& files) {
-  const Playground playground;
-  return load_problem(write_files(playground, "sum", files));
-}
-
-std::string refusal_of(const Files& files) {
-  return error_of([&] { loaded(files); });
-}
-
-std::string replaced_in(std::string text, std::string_view old, std::string_view with) {
-  for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size()))
-    text.replace(at, old.size(), with);
-  return text;
-}
-
 // All that a verdict depends on, in a line.
 std::string gist_of(const Problem& problem) {
   std::string gist = fmt::format("{} {} {}ms {}MB", problem.format, problem.title,
@@ -100,11 +80,11 @@ TEST_CASE("each format gives its limits, tests and checker, however an editor sa
   for (const auto& [files, name, gist] : examples) {
     const std::string text = files.at(name);
     const std::string comment = name.ends_with(".xml") ? "<!-- 求和 -->\n" : "# 求和\n";
-    const std::string windows = replaced_in(text, "\n", "\r\n");
+    const std::string windows = with_replaced(text, "\n", "\r\n");
     for (const std::string& saved :
          {text, windows, "\xEF\xBB\xBF" + windows, join({text, comment}, "\n\n"), "\r\n" + text,
-          std::string(trim(text)), replaced_in(text, "\n", " \n"), replaced_in(text, "\n", "\r"),
-          as_utf16(replaced_in(windows, "utf-8", "utf-16")), as_utf16(windows)}) {
+          std::string(trim(text)), with_replaced(text, "\n", " \n"), with_replaced(text, "\n", "\r"),
+          as_utf16(with_replaced(windows, "utf-8", "utf-16")), as_utf16(windows)}) {
       INFO(saved);
       CHECK(gist_of(loaded(changed(files, {{name, saved}}))) == gist);
     }
@@ -123,27 +103,92 @@ TEST_CASE("what would change a verdict, and pond cannot do, is refused by name")
       {kattis_package, {{"problem.yaml", "limits: [1\n"}}, "the file must be YAML"},
       {kattis_package, {{"problem.yaml", "name: Sum\nlimits:\n\tmemory: 64\n"}}, "a tab cannot indent"},
       {kattis_package, {{"data/sample/1.yaml", "args: [x]\n"}}, "'args'"},
-      {kattis_package, {{"data/secret/testdata.yaml", "grading: custom\n"}}, "'grading'"},
-      {kattis_package, {{"include/cpp/main.cpp", ""}}, "include/cpp"},
+      {kattis_package, {{"data/secret/testdata.yaml", "grading: custom\n"}}, "lacks its graders/"},
+      {kattis_package, {{"include/cpp/words.txt", ""}}, "include/cpp/words.txt"},
+      {kattis_package,
+       {{"data/secret/test_group.yaml", "static_validation_score: 5\n"}},
+       "'static_validation_score'"},
       {kattis_package, {{"data/secret/9.in", ""}}, "9.in has no answer"},
       {polygon_package,
-       {{"problem.xml", replaced_in(xml, "input-file=\"", "input-file=\"sum.in")}},
-       "'input-file'"},
+       {{"problem.xml", with_replaced(xml, "input-file=\"", "input-file=\"../sum.in")}},
+       "take a plain name"},
       {polygon_package,
-       {{"problem.xml", replaced_in(xml, "<judging", "<judging run-count=\"2\"")}},
+       {{"problem.xml", with_replaced(xml, "<judging", "<judging run-count=\"2\"")}},
        "'run-count'"},
-      {polygon_package, {{"problem.xml", replaced_in(xml, "</judging>", "")}}, "the file must be XML"},
-      {hydro_package, {{"testdata/config.yaml", "filename: sum\n"}}, "'filename'"},
+      {polygon_package, {{"problem.xml", with_replaced(xml, "</judging>", "")}}, "the file must be XML"},
+      {hydro_package, {{"testdata/config.yaml", "filename: ../sum\n"}}, "take a plain name"},
       {hydro_package, {{"testdata/config.yaml", "type: objective\n"}}, "'type'"},
-      {hydro_package, {{"testdata/config.yaml", "checker_type: lemon\n"}}, "'checker_type'"}};
+      {hydro_package, {{"testdata/config.yaml", "checker_type: cena\n"}}, "'checker_type'"},
+      {hydro_package, {{"testdata/config.yaml", "multi_pass: 2\n"}}, "'multi_pass'"},
+      {hydro_package, {{"testdata/config.yaml", "langs: [py.py3]\n"}}, "'langs'"},
+      {hydro_package, {{"testdata/config.yaml", "time_limit_rate: {cc.cc17: 2}\n"}}, "'time_limit_rate'"},
+      {hydro_package, {{"testdata/config.yaml", "user_extra_files: [1.in]\n"}}, "'user_extra_files'"},
+      {hydro_package,
+       {{"testdata/config.yaml", "checker_type: testlib\nchecker: c.cc\n"},
+        {"testdata/c.cc", "getenv(\"HYDRO_LANG\")"}},
+       "environment variables"}};
   for (const auto& [files, changes, error] : examples)
     CHECK_CONTAINS(refusal_of(changed(files, changes)), error);
 }
 
-TEST_CASE("a Polygon package without its generated tests says so") {
-  Files files = polygon_package;
-  files.erase("tests/02");
-  CHECK_CONTAINS(refusal_of(files), "lacks tests/02, the generated input of test 2");
+TEST_CASE("a Polygon package names what it lacks to make a test") {
+  const auto refusal_without = [](const char* name) {
+    Files files = polygon_package;
+    files.erase(name);
+    return refusal_of(files);
+  };
+  CHECK_CONTAINS(refusal_without("tests/01"), "lacks tests/01, the input of test 1");
+  CHECK_CONTAINS(refusal_without("tests/02"), "no <executable> is the generator of 'gen 1'");
+  CHECK_CONTAINS(refusal_without("tests/02.a"),
+                 "lacks tests/02.a, the answer of test 2, and has no right solution");
+}
+
+TEST_CASE("Polygon and Hydro name a solution's files") {
+  const std::string xml = with_replaced(polygon_package.at("problem.xml"), R"(input-file="" output-file="")",
+                                        R"(input-file="sum.in" output-file="sum.out")");
+  for (const Problem& problem :
+       {loaded(changed(polygon_package, {{"problem.xml", xml}})),
+        loaded(changed(hydro_package, {{"testdata/config.yaml", "filename: sum\n"}}))}) {
+    CHECK(problem.input_file == "sum.in");
+    CHECK(problem.output_file == "sum.out");
+  }
+  CHECK(loaded(polygon_package).input_file.empty());
+}
+
+TEST_CASE("a Polygon group is scored by its policy, after those that it depends on") {
+  const auto score_with = [](const std::string& policy, const Verdicts& verdicts) {
+    std::string xml = with_replaced(polygon_package.at("problem.xml"), "<test-count>2", "<test-count>3");
+    xml = with_replaced(
+        xml, R"(<test method="manual"/><test method="generated" cmd="gen 1"/></tests>)",
+        R"(<test group="a" points="10"/><test group="b" points="15"/><test group="b" points="25"/></tests>
+                           <groups><group name="a"/><group name="b" points-policy=")" +
+            policy + R"("><dependencies><dependency group="a"/></dependencies></group></groups>)");
+    return scored(
+        loaded(changed(polygon_package, {{"problem.xml", xml}, {"tests/03", ""}, {"tests/03.a", ""}})),
+        verdicts);
+  };
+  CHECK(score_with("each-test", {}) == "Accepted 50 of 50");
+  CHECK(score_with("each-test", {{"02", Verdict::time_limit}}) == "Time Limit Exceeded 35 of 50");
+  CHECK(score_with("complete-group", {{"02", Verdict::wrong_answer}}) == "Wrong Answer 10 of 50");
+  CHECK(score_with("each-test", {{"01", Verdict::wrong_answer}}) == "Wrong Answer 0 of 50");
+}
+
+TEST_CASE("keys that play no part in judging stop no package") {
+  for (const Files& changes : std::vector<Files>{
+           {{"data/secret/big/testdata.yaml", "input_validator_flags: a\ninput_validator_flags: b\n"}},
+           {{"problem.yaml", "limits: {generator_time: 9, visualizer_time: 9, patience: 9}\n"}},
+           {{"problem.yaml", "name: [Sum, Summa]\nkeywords: {a: b}\ncolour: red\n"}},
+           {{"include/python3/grader.py", ""}, {"graders/unused.java", ""}}})
+    CHECK(loaded(changed(kattis_package, changes)).cases.size() == 2);
+}
+
+TEST_CASE("of a YAML key given twice the later holds, and a merged map gives the rest") {
+  const Problem problem = loaded(
+      changed(kattis_package,
+              {{"problem.yaml",
+                "source: &usual {memory: 1, time_limit: 3}\nlimits: {<<: *usual, memory: 2, memory: 4}\n"}}));
+  CHECK(problem.limits.memory_bytes == 4 << 20);
+  CHECK(problem.limits.time_ns == 3'000'000'000);
 }
 
 TEST_CASE("a Kattis package without a time limit has a rule for one") {
@@ -169,8 +214,8 @@ TEST_CASE("submissions.yaml changes what a Kattis folder expects") {
 
 TEST_CASE("Hydro's subtasks share what is left of 100 points") {
   const Problem problem = loaded(hydro_package);
-  CHECK(problem.groups.at(1).points == 70);
-  CHECK(problem.groups.at(1).needs == std::vector<std::string>{"1"});
+  CHECK(problem.groups.back().points == 70);
+  CHECK(problem.groups.back().needs == std::vector<std::string>{"1"});
 }
 
 TEST_CASE("loose tests are found in each layout, and in subfolders") {
@@ -208,6 +253,15 @@ TEST_CASE("an archive that leads outside itself is refused") {
     CHECK_CONTAINS(error_of([&] { unpack_zip(playground / "p.zip", playground / "into"); }), example.second);
     CHECK_FALSE(fs::exists(playground / "escaped"));
   }
+}
+
+TEST_CASE("an archive keeps the right to execute") {
+  const Playground playground;
+  write_zip(playground / "p.zip", {{"1.in"}, {.path = "check", .mode = 0755}});
+  fs::create_directory(playground / "into");
+  unpack_zip(playground / "p.zip", playground / "into");
+  CHECK(access((playground / "into/check").c_str(), X_OK) == 0);
+  CHECK(access((playground / "into/1.in").c_str(), X_OK) != 0);
 }
 
 TEST_CASE("an archive that is damaged or too large is refused before anything is written") {

@@ -23,7 +23,7 @@ void write_zip(const fs::path& zip, const std::vector<ZipEntry>& entries) {
     const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> header(archive_entry_new(),
                                                                                archive_entry_free);
     archive_entry_set_pathname(header.get(), entry.path.c_str());
-    archive_entry_set_mode(header.get(), (entry.link.empty() ? AE_IFREG : AE_IFLNK) | 0644);
+    archive_entry_set_mode(header.get(), (entry.link.empty() ? AE_IFREG : AE_IFLNK) | entry.mode);
     archive_entry_set_size(header.get(), std::ssize(entry.bytes));
     if (!entry.link.empty()) archive_entry_set_symlink(header.get(), entry.link.c_str());
     REQUIRE(archive_write_header(writer.get(), header.get()) == ARCHIVE_OK);

@@ -16,6 +16,7 @@ struct ZipEntry {
   std::string path;
   std::string bytes{};
   std::string link{};  // the target, if it is a symbolic link
+  unsigned mode = 0644;
 };
 void write_zip(const fs::path& zip, const std::vector<ZipEntry>& entries);
 void zip_folder(const fs::path& zip, const fs::path& folder);  // wrapped in the folder's name

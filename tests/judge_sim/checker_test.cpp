@@ -1,6 +1,8 @@
 // Checkers are scripts here, so that nothing need be compiled.
 #include "judge_sim/check/checker.hpp"
 
+#include <fmt/format.h>
+
 #include "judge_sim/check/test_data.hpp"
 #include "judge_sim/check/text_check.hpp"
 #include "judge_sim/run/sandbox.hpp"
@@ -53,6 +55,24 @@ TEST_CASE("a Kattis validator gets its files and flags, and answers with 42 or 4
       write_files(playground, "scripts", {{"build", "#!/bin/sh\necho 'exit 42' > run\nchmod +x run\n"}});
   CHECK(checked_by({.path = scripts, .protocol = kattis}).verdict == Verdict::accepted);
   CHECK(entries_of(scripts).size() == 1);
+}
+
+TEST_CASE("a Kattis validator's score counts as the case's marking says") {
+  using enum Case::Marking;
+  const auto points = [](const char* file, const char* text, Case::Marking marking) {
+    return checked_by_script(fmt::format("echo {} > \"$3{}.txt\"; exit 42", text, file),
+                             JuryProgram::Protocol::kattis, {.points = 10, .marking = marking})
+        .points;
+  };
+  CHECK(points("score", "7", bounded) == 7);
+  CHECK(points("score", "70", open) == 70);
+  CHECK(points("score_multiplier", "0.5", bounded) == 5);
+  CHECK_FALSE(points("score_multiplier", "0.5", by_verdict));
+  CHECK_FALSE(points("other", "7", open));
+  CHECK_CONTAINS(error_of([&] { points("score", "70", bounded); }), "the case is worth 10");
+  CHECK_CONTAINS(error_of([&] { points("score", "many", open); }), "is no number");
+  CHECK_CONTAINS(error_of([&] { points("score_multiplier", "2", bounded); }), "from 0 to 1");
+  CHECK_CONTAINS(error_of([&] { points("other", "7", demanded); }), "no score.txt");
 }
 
 TEST_CASE("a checker in Python has no sockets" * doctest::skip(!find_program("python3"))) {

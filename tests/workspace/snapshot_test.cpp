@@ -47,6 +47,32 @@ TEST_CASE("each edit of the tests, limits or checker gives another digest") {
   edit("driver.cpp", "#include <pond/driver.hpp>\nint b;");
 }
 
+TEST_CASE("each edit of a package's rules for verdicts and scores gives another digest") {
+  const RecordedWork work;
+  for (const char* file :
+       {"h/testdata/1.in", "h/testdata/1.out", "h/testdata/2.in", "h/testdata/2.out", "h/testdata/check.sh",
+        "k/data/secret/1.in", "k/data/secret/1.ans", "k/graders/grade.sh"})
+    work.write(file, "");
+  std::set<std::string> digests;
+  const auto edit = [&](const fs::path& file, const std::string& text) {
+    work.write(file, text);
+    CHECK_MESSAGE(digests.insert(digest_of(work, file.begin()->c_str())).second, file.string(), ": ", text);
+  };
+  const std::string cases = "cases: [{input: 1.in, output: 1.out}, {input: 2.in, output: 2.out";
+  for (const char* more :
+       {"}]", ", score: 10}]", ", time: 9ms}]", "}]\nchecker_type: testlib\nchecker: lcmp",
+        "}]\nchecker_type: testlib\nchecker: fcmp", "}]\nchecker_type: lemon\nchecker: check.sh",
+        "}]\nchecker_type: qduoj\nchecker: check.sh",
+        "}]\nchecker_type: qduoj\nchecker: check.sh\njudge_extra_files: [1.in]"})
+    edit("h/testdata/config.yaml", cases + more);
+  for (const char* text : {"", "type: scoring"}) edit("k/problem.yaml", text);
+  for (const char* text :
+       {"accept_score: 2", "reject_score: 2", "range: 0 9", "grader_flags: max", "grading: custom"})
+    edit("k/data/testdata.yaml", text);
+  edit("k/graders/grade.sh", "echo AC 1");
+  for (const char* text : {"int a;", "int b;"}) edit("k/include/cpp/add.h", text);
+}
+
 TEST_CASE("line ends, comments, the seed, saved cases and a stated digest change no digest") {
   const RecordedWork work;
   work.write("a/tests/check.cpp", "int main() {}\n");

@@ -43,8 +43,9 @@ Judged judge_source(const Workspace& workspace, Runner& runner, const Source& so
   job.lints = true;
   job.judge_plan = {request.seeds.value_or(1), request.seeds ? request.runs.value_or(1) : request.runs,
                     request.fail_fast, cases_that_failed_last(workspace, source, parents)};
+  job.judge_plan.accepts_partial = !request.fail_fast && request.conditions.cases.empty();
   JudgeResult result = runner.run_one(job).judged;
-  result.official = request.is_official();
+  result.official = request.is_official() && !result.partial;
   const Recorded recorded = record_run(workspace, source, result, parents, request.message);
   if (result.skipped_cases > 0) result.official = false;  // the store has it as cut short
   Judged judged = with_warnings_given(source, std::move(result), recorded);

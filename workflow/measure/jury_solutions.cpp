@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge_sim/check/constants.hpp"
 #include "judge_sim/check/jury_build.hpp"
 #include "judge_sim/check/program_files.hpp"
 #include "judge_sim/run/machine.hpp"
@@ -12,6 +13,7 @@
 #include "support/hash.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
+#include "workspace/conditions.hpp"
 #include "workspace/package_language.hpp"
 #include "workspace/snapshot.hpp"
 
@@ -21,8 +23,12 @@ namespace {
 constexpr int64_t limit_while_measuring_ns = 30'000'000'000;
 
 // A submission is one file, so the sources of a folder are joined into one.
-fs::path entry_of(const JuryProgram& program, const TempDir& scratch) {
-  const auto sources = compiled_sources(program.path);
+// A file that the problem adds replaces the solution's own of that name.
+fs::path entry_of(const JuryProgram& program, const Problem& problem, const TempDir& scratch) {
+  auto sources = compiled_sources(program.path);
+  for (const auto& [language, included] : problem.included)
+    for (const auto& file : included.sources)
+      if (sources.size() > 1) std::erase(sources, program.path / file.filename());
   if (sources.size() == 1) return sources.front();
   std::string includes;
   for (const auto& source : sources)
@@ -34,6 +40,17 @@ fs::path entry_of(const JuryProgram& program, const TempDir& scratch) {
   return entry;
 }
 
+// The cases on which the solution must be well within the time limit.
+std::vector<Case> cases_that_set_limit(const JurySolution& solution, std::vector<Case> cases) {
+  if (solution.sets_time_limit) return cases;
+  std::erase_if(cases, [&](const Case& test) {
+    return std::ranges::none_of(solution.expectations, [&](const Expectation& one) {
+      return one.sets_time_limit && std::ranges::count(one.cases, test.name) > 0;
+    });
+  });
+  return cases;
+}
+
 // The time of the slowest case that any of the solutions gets right, or 0.
 int64_t slowest_time_of(const Workspace& workspace, Problem problem,
                         const std::vector<JurySolution>& solutions) {
@@ -42,18 +59,24 @@ int64_t slowest_time_of(const Workspace& workspace, Problem problem,
   problem.time_limit_rule.reset();
   problem.limits.time_ns = limit_while_measuring_ns;
   int64_t slowest = 0;
-  for (const JurySolution& solution : solutions)
+  problem.groups.clear();  // no score is wanted
+  const std::vector<Case> all_cases = choose_cases(problem);
+  for (const JurySolution& solution : solutions) {
+    problem.cases = cases_that_set_limit(solution, all_cases);
+    if (problem.cases.empty()) continue;
     for (const CaseResult& test :
          judge_jury_solution(workspace, problem, solution, {.profile = "local"}, true).cases)
       if (test.verdict == Verdict::accepted) slowest = std::max(slowest, test.time_ns.value_or(0));
+  }
   return slowest;
 }
 
 int64_t remembered_slowest_time(const Workspace& workspace, const Problem& problem) {
   const Profile profile = workspace.find_profile("local");
   std::vector<JurySolution> solutions = problem.solutions;
-  std::erase_if(solutions,
-                [&](const auto& one) { return !one.sets_time_limit || !why_skipped(one, profile).empty(); });
+  std::erase_if(solutions, [&](const auto& one) {
+    return cases_that_set_limit(one, problem.cases).empty() || !why_skipped(one, profile).empty();
+  });
   if (solutions.empty()) return 0;
   std::vector<std::string> fields{"slowest time 1", machine_name(), tests_digest(workspace, problem)};
   for (const JurySolution& solution : solutions)
@@ -79,7 +102,7 @@ std::string why_skipped(const JurySolution& solution, const Profile& profile) {
 
 JudgeResult judge_jury_solution(const Workspace& workspace, const Problem& problem,
                                 const JurySolution& solution, SourceOptions options, bool fail_fast) {
-  const JuryProgram& program = solution.program;
+  const JuryProgram program = with_constants(solution.program);
   const JuryIncludes includes = includes_of(program);
   options.include_folders.insert(options.include_folders.begin(), includes.folders.begin(),
                                  includes.folders.end());
@@ -90,13 +113,18 @@ JudgeResult judge_jury_solution(const Workspace& workspace, const Problem& probl
   const TempDir scratch;
   Source source;
   try {
-    source = resolve_file(workspace, entry_of(program, scratch), problem, options);
+    source = resolve_file(workspace, entry_of(program, problem, scratch), problem, options);
+    if (program.path != solution.program.path)
+      source.problem->reach.add(program.path.parent_path());  // a copy
     require_headers_within_reach(source);
   } catch (const InputError& error) {  // such as a header that is missing
     return {.verdict = Verdict::compile_error, .compiler_output = error.what()};
   }
   Job job = job_for(workspace, Task::judge, source);
-  job.judge_plan = {.runs = 1, .fail_fast = fail_fast};
+  job.judge_plan = {.runs = 1,
+                    .fail_fast = fail_fast,
+                    .accepts_partial = !fail_fast,
+                    .stops_groups = solution.verdict_suffices};
   return LocalRunner(workspace).run_one(job).judged;
 }
 

@@ -1,6 +1,7 @@
 #include "workflow/setup/verify.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "judge_sim/run/machine.hpp"
 #include "runner/local_runner.hpp"
@@ -17,6 +18,53 @@ bool is_among(Verdict verdict, const std::vector<Verdict>& verdicts) {
   return std::ranges::count(verdicts, verdict) > 0;
 }
 
+// Of the cases that `expectation` takes in; of all, if it names no scope.
+std::string unmet_verdicts(const Expectation& expectation, const JudgeResult& result) {
+  bool has_required = expectation.required.empty();
+  for (const CaseResult& test : result.cases) {
+    if (!expectation.scope.empty() && std::ranges::count(expectation.cases, test.name) == 0) continue;
+    if (!expectation.permitted.empty() && !is_among(test.verdict, expectation.permitted))
+      return fmt::format("it gets {} on {}{}{}", to_string(test.verdict), test.name,
+                         test.message.empty() ? "" : ": ", test.message);
+    has_required |= is_among(test.verdict, expectation.required);
+  }
+  if (has_required) return "";
+  std::vector<std::string> names;
+  names.reserve(expectation.required.size());
+  for (const Verdict verdict : expectation.required) names.emplace_back(to_string(verdict));
+  return fmt::format("no case{}{} gets {}", expectation.scope.empty() ? "" : " of ", expectation.scope,
+                     join(names, " or "));
+}
+
+std::string unmet_score(const Expectation& expectation, const JudgeResult& result) {
+  constexpr double rounding = 1e-6;
+  if (!expectation.least_score || !expectation.most_score) return "";
+  const double least = *expectation.least_score;
+  const double most = *expectation.most_score;
+  for (const auto& name : expectation.groups) {
+    const auto group = std::ranges::find(result.groups, name, &GroupResult::name);
+    const double of_group = group == result.groups.end() ? 0 : group->score;
+    const double score = name.empty() ? result.score : of_group;
+    if (score < least - rounding || score > most + rounding)
+      return fmt::format(
+          "it scores {:g}{}{}, and not {}", score, name.empty() ? "" : " on ", name,
+          least == most ? fmt::format("{:g}", least) : fmt::format("{:g} to {:g}", least, most));
+  }
+  return "";
+}
+
+// What its folder or its tag expects.
+std::string unmet_by_kind(const JurySolution& solution, const JudgeResult& result) {
+  if (solution.is_partial && result.score >= result.full_score.value_or(INFINITY))
+    return "it gets full marks";
+  if (solution.is_partial && solution.verdict_suffices && result.verdict != Verdict::accepted)
+    return fmt::format("it gets {} as a whole", to_string(result.verdict));
+  if (solution.verdict_suffices && is_among(result.verdict, solution.required)) return "";
+  Expectation expectation{.permitted = solution.allowed, .required = solution.required};
+  expectation.permitted.push_back(Verdict::accepted);
+  return unmet_verdicts(expectation, result);
+}
+
 class Verifier {
  public:
   Verifier(const Workspace& workspace, const SourceOptions& options, Problem problem)
@@ -31,10 +79,11 @@ class Verifier {
                          .reason = why_skipped(solution, profile_)};
     if (!row.reason.empty()) return row;
     log::debug("judging {}", row.file);
-    JudgeResult result =
-        judge_jury_solution(workspace_, problem_, solution, options_, solution.verdict_suffices);
+    const bool fail_fast =
+        solution.verdict_suffices && problem_.groups.empty() && solution.expectations.empty();
+    JudgeResult result = judge_jury_solution(workspace_, problem_, solution, options_, fail_fast);
     // Its first failure is one that it may have, but not the one that it must.
-    if (result.skipped_cases > 0 && is_among(result.verdict, solution.allowed) &&
+    if (fail_fast && result.skipped_cases > 0 && is_among(result.verdict, solution.allowed) &&
         !is_among(result.verdict, solution.required))
       result = judge_jury_solution(workspace_, problem_, solution, options_, false);
     return completed(row, solution, result);
@@ -66,6 +115,8 @@ class Verifier {
     row.ok = row.reason.empty();
     row.verdict = result.verdict;
     row.time_ns = result.time_ns;
+    if (!problem_.groups.empty()) row.score = result.score;
+    row.groups = result.groups;
     return row;
   }
 
@@ -83,17 +134,11 @@ bool Verified::ok() const { return std::ranges::all_of(solutions, &VerifiedSolut
 std::string unmet_expectation(const JurySolution& solution, const JudgeResult& result) {
   if (result.verdict == Verdict::compile_error)
     return fmt::format("it does not compile:\n{}", trim(result.compiler_output));
-  bool has_required = solution.required.empty();
-  for (const CaseResult& test : result.cases) {
-    if (test.verdict != Verdict::accepted && !is_among(test.verdict, solution.allowed))
-      return fmt::format("it gets {} on {}: {}", to_string(test.verdict), test.name, test.message);
-    has_required |= is_among(test.verdict, solution.required);
-  }
-  if (has_required) return "";
-  std::vector<std::string> names;
-  names.reserve(solution.required.size());
-  for (const Verdict verdict : solution.required) names.emplace_back(to_string(verdict));
-  return "no case gets " + join(names, " or ");
+  std::string unmet = unmet_by_kind(solution, result);
+  for (const Expectation& expectation : solution.expectations)
+    for (const auto check : {unmet_verdicts, unmet_score})
+      if (unmet.empty()) unmet = check(expectation, result);
+  return unmet;
 }
 
 Verified verify_problem(const Workspace& workspace, const SourceOptions& options,
@@ -113,7 +158,7 @@ Verified verify_problem(const Workspace& workspace, const SourceOptions& options
   }
   problem = with_time_limit(workspace, std::move(problem));
 
-  Verified verified{problem.id, problem.limits};
+  Verified verified{.problem = problem.id, .limits = problem.limits, .is_scored = !problem.groups.empty()};
   Verifier verifier(workspace, options, problem);
   for (const JurySolution& solution : problem.solutions)
     verified.solutions.push_back(verifier.verify(solution));

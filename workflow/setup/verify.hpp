@@ -15,14 +15,17 @@ struct VerifiedSolution {
   std::string expected;
   std::optional<Verdict> verdict{};  // unset: it was skipped
   std::optional<int64_t> time_ns{};
-  bool ok = true;        // nothing that was seen goes against what is expected
-  std::string reason{};  // why it is not ok, or why it was skipped
+  bool ok = true;                 // nothing that was seen goes against what is expected
+  std::string reason{};           // why it is not ok, or why it was skipped
+  std::optional<double> score{};  // where the problem has groups
+  std::vector<GroupResult> groups{};
 };
 
 struct Verified {
   std::string problem;
   Limits limits;
   std::vector<VerifiedSolution> solutions{};
+  bool is_scored = false;
 
   bool ok() const;
 };

@@ -28,7 +28,8 @@ std::string digest_of_rules(const Workspace& workspace, const Source& source, co
       if (!test.saved) continue;
       fields.insert(fields.end(), {test.name, to_string(test.params)});
       if (!test.input.empty())
-        fields.insert(fields.end(), {read_file(test.input, SIZE_MAX), read_file(test.answer, SIZE_MAX)});
+        fields.insert(fields.end(), {read_file(test.input, SIZE_MAX),
+                                     test.answer.empty() ? "" : read_file(test.answer, SIZE_MAX)});
     }
     return fingerprint(fields);
   } catch (const InputError& error) {
