@@ -6,12 +6,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-POND = ROOT / "build/pond"
+POND = Path(os.environ.get("POND_BUILD", ROOT / "build")).resolve() / "pond"
 TOOLCHAINS = Path(os.environ.get("XDG_DATA_HOME", Path.home() / ".local/share")) / "pond/toolchains"
 
 Command = list[str | Path]
@@ -29,6 +29,14 @@ def pond(*arguments: str | Path) -> Any:
     return json.loads(run([POND, *arguments, "--json"], (0, 1)))
 
 
+def library_checker_problem(name: str) -> Path:
+    """From the clone of Library Checker's problems that $POND_LIBRARY_CHECKER names."""
+    found = list(Path(os.environ.get("POND_LIBRARY_CHECKER", "/nonexistent")).glob(f"*/{name}"))
+    if not found:
+        sys.exit("set POND_LIBRARY_CHECKER to the absolute path of a clone of Library Checker's problems")
+    return found[0]
+
+
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
@@ -41,7 +49,6 @@ def heading(*titles: str) -> None:
 
 @contextmanager
 def scratch_workspace() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path(".pond").mkdir()
         yield

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from common import POND, ROOT, heading, pond, row, run
+from common import ROOT, heading, pond, row, run
 
 PLANTED = ROOT / "bench/planted.cpp"
 PADDED = ROOT / "bench/padded.cpp"
@@ -104,13 +104,10 @@ def layout() -> None:
 
 
 def as_linked() -> None:
-    """The same 40 in one layout each. $POND_EARLIER may name an earlier pond, to count its claims instead."""
-    earlier = os.environ.get("POND_EARLIER")
-    command: list[str | Path] = [earlier, "compare"] if earlier else [POND, "compare", "--as-linked"]
-    options = ["-p", _write_problem("empty", [0]), "--budget", "1s", "--json"]
+    """The same 40 in one layout each."""
+    options = ["-p", _write_problem("empty", [0]), "--as-linked", "--budget", "1s"]
     _claims_heading()
-    trials = [json.loads(run([*command, a, b, *options])) for a, b in _padded_pairs()]
-    _claims_row("the earlier `compare --budget 1s`" if earlier else "`compare --as-linked --budget 1s`", trials)
+    _claims_row("`compare --as-linked --budget 1s`", [pond("compare", a, b, *options) for a, b in _padded_pairs()])
 
 
 def slowdown() -> None:

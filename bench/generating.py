@@ -9,8 +9,7 @@ import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
-from common import Command, heading, pond, row, run
-from judging import shared_file
+from common import POND, Command, heading, library_checker_problem, pond, row, run
 
 BY_HAND = Path("by-hand")
 
@@ -56,8 +55,9 @@ def judge_by_hand() -> None:
 
 
 def generating() -> None:
-    problem = shared_file("library-checker/problems/convolution/convolution_mod")
-    solution = shared_file("library-checker/rivals/convolution_mod.cpp")
+    problem = library_checker_problem("convolution_mod")
+    solution = Path("solution.cpp")
+    run([POND, "gen", "convolution_mod", "-o", solution])
     os.environ["XDG_CACHE_HOME"] = str(Path("cache").resolve())
 
     def judge(*options: str) -> None:

@@ -15,13 +15,6 @@ from pathlib import Path
 from common import POND, heading, pond, row, run
 
 # floor.cpp takes the size of its output as an argument, and a solution gets none.
-FLOOR_MAIN = """#undef main
-int main() {{
-  char size[] = "{}", *arguments[] = {{size, size}};
-  floor_main(2, arguments);
-}}
-"""
-
 ECHO_INTERACTOR = """#include <stdio.h>
 int main() {
   for (int i = 100000, reply; i-- > 0;)
@@ -67,8 +60,7 @@ def plain_run_ms(program: str, given: Path, output: Path) -> float:
         return 1e3 * (time.perf_counter() - start)
 
 
-def plain_row(title: str, source: Path, given: Path, rounds: int = 15) -> int:
-    """Returns the size of the program's output."""
+def plain_row(title: str, source: Path, given: Path, rounds: int = 15) -> None:
     run([POND, "run", source, "--profile", "yosupo", "--input", given, "--keep", "plain", "--json"])
     output = given.with_name("output")
     plain_run_ms("./plain", given, output)
@@ -82,7 +74,6 @@ def plain_row(title: str, source: Path, given: Path, rounds: int = 15) -> int:
         plain.append(plain_run_ms("./plain", given, output))
     ratio = statistics.median(a / b for a, b in zip(ours, plain))
     row(title, f"{statistics.median(ours):.1f} ms", f"{statistics.median(plain):.1f} ms", f"{ratio:.3f}")
-    return output.stat().st_size
 
 
 def plain() -> None:
@@ -95,15 +86,14 @@ def plain() -> None:
         "matrix_product": "1024 1024 1024\n" + random_lines(2048, 1024, prime),
         "many_aplusb": "1000000\n" + random_lines(1000000, 2, 10**18),
     }
-    floor = shared_file("library-checker/floor.cpp").read_text().rstrip().removesuffix("}") + "return 0; }\n"
     heading("Program", "pond", "Plain run", "Median ratio")
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         for name, text in inputs.items():
             given = Path(folder, name + ".in")
             given.write_text(text)
-            size = plain_row(f"the rival for `{name}`", shared_file(f"library-checker/rivals/{name}.cpp"), given)
-            Path("floor.cpp").write_text("#define main floor_main\n" + floor + FLOOR_MAIN.format(size))
-            plain_row(f"the floor for `{name}`", Path("floor.cpp"), given)
+            source = Path(f"{name}.cpp")
+            run([POND, "gen", name, "-o", source])
+            plain_row(f"`{name}`", source, given)
 
 
 def piped_ms() -> float:

@@ -13,6 +13,7 @@ import inspecting
 import judging
 import loop
 from common import POND, Command, heading, pond, row, run, scratch_workspace
+from deciding import deciding
 from generating import generating
 
 
@@ -99,7 +100,7 @@ def sweep() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__.replace("_", "-"): part for part in (speed, sweep, generating, *comparing.PARTS, *judging.PARTS, *loop.PARTS, *inspecting.PARTS)}
+    parts = {part.__name__.replace("_", "-"): part for part in (speed, sweep, deciding, generating, *comparing.PARTS, *judging.PARTS, *loop.PARTS, *inspecting.PARTS)}
     parser = argparse.ArgumentParser(prog="scripts/bench-tool", description=__doc__)
     parser.add_argument("part", choices=parts)
     with scratch_workspace():

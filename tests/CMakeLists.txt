@@ -11,11 +11,16 @@ pond_precompile(pond_tests <doctest/doctest.h>)
 add_dependencies(pond_tests pond)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/test-files SYMBOLIC)
 
-# One CTest test for each file, so that they run side by side.
+# One CTest test for each file, so that they run side by side. The slow ones compile and judge real programs.
 foreach(source ${sources})
   if(source MATCHES "/tests/([^/]+/[^/]+)_test\\.cpp$")
-    add_test(NAME ${CMAKE_MATCH_1} COMMAND pond_tests --source-file=*tests/${CMAKE_MATCH_1}_test.cpp)
-    set_tests_properties(${CMAKE_MATCH_1} PROPERTIES TIMEOUT 900 SKIP_REGULAR_EXPRESSION "test cases: +0 \\|")
+    set(name ${CMAKE_MATCH_1})
+    set(label quick)
+    if(name MATCHES "^(e2e|solutions)/")
+      set(label slow)
+    endif()
+    add_test(NAME ${name} COMMAND pond_tests --source-file=*tests/${name}_test.cpp)
+    set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 900 SKIP_REGULAR_EXPRESSION "test cases: +0 \\|")
   endif()
 endforeach()
 # The longest test starts first. Those that compile the same variants follow it, and find them in the cache.

@@ -23,6 +23,10 @@ constexpr double screening_ends = 0.6;  // shares of the budget
 constexpr double screening_may_finish = 0.75;
 constexpr double race_ends = 0.85;
 
+// What is kept back for the confirmation: an interval that bears one outlier, and the set-up of its layouts.
+constexpr int64_t rounds_kept_back = 24;
+constexpr size_t fewest_confirming_rounds = 9;
+
 // Begins the reason of a row whose job was lost. Such a row is measured again when the sweep resumes.
 constexpr std::string_view lost_mark = "lost: ";
 constexpr std::string_view baseline_mark = "the baseline";
@@ -80,6 +84,11 @@ class Tuner {
  private:
   int64_t time_until(double share) const {
     return static_cast<int64_t>(share * static_cast<double>(plan_.budget_ns)) - measurer_.elapsed_ns();
+  }
+
+  // For screening and racing, which end at that share of the budget at the latest.
+  int64_t spare_ns(double share) const {
+    return std::min(time_until(share), time_until(1) - rounds_kept_back * round_ns_);
   }
 
   void show(std::string_view step, int64_t left_ns) const {
@@ -215,8 +224,13 @@ class Tuner {
       const int64_t each_ns =
           (measurer_.elapsed_ns() - started) / std::max<int64_t>(static_cast<int64_t>(done), 1);
       const int64_t rest_ns = each_ns * static_cast<int64_t>(todo - done);
-      if (done > 0 && time_until(screening_ends) <= 0 && rest_ns > time_until(screening_may_finish)) break;
-      const auto batch = search_.next(batch_size(todo - done));
+      const bool can_finish = done > 0 && rest_ns <= spare_ns(screening_may_finish);
+      if (done > 0 && spare_ns(screening_ends) <= 0 && !can_finish) break;
+      // Before the first batch, a variant is taken to cost what the baseline did.
+      const int64_t affordable =
+          spare_ns(screening_ends) / std::max<int64_t>(done > 0 ? each_ns : started, 1);
+      const size_t most = can_finish ? todo : std::max<int64_t>(affordable, 1);
+      const auto batch = search_.next(std::min(batch_size(todo - done), most));
       // The race and the confirmation take at most as long again.
       screen_batch(batch, fmt::format("variants {} to {} of {}", done + 1, done + batch.size(), todo),
                    done == 0 ? time_until(1) : rest_ns + each_ns * static_cast<int64_t>(todo));
@@ -237,14 +251,14 @@ class Tuner {
       racers.push_back(&contender);
       ratios.push_back(*contender.row.ratio);
     }
-    const auto may_go_on = [&] { return result_.lost.empty() && time_until(race_ends) > 0; };
+    const auto may_go_on = [&] { return result_.lost.empty() && spare_ns(race_ends) > 0; };
     int64_t most_rounds = 4;
     const auto leader = race(ratios, [&](const std::vector<size_t>& field) {
       if (!may_go_on()) return false;
       std::vector<Contender*> group(field.size());
       std::ranges::transform(field, group.begin(), [&](size_t i) { return racers[i]; });
       const auto stages = static_cast<int64_t>(std::bit_width(field.size() - 1));
-      const int64_t each_ns = time_until(race_ends) / stages / static_cast<int64_t>(field.size());
+      const int64_t each_ns = spare_ns(race_ends) / stages / static_cast<int64_t>(field.size());
       const size_t rounds = rounds_within(each_ns, most_rounds);
       measure(group, rounds, SweepPart::race, "race",
               2 * stages * static_cast<int64_t>(field.size() * rounds) * round_ns_);
@@ -256,9 +270,13 @@ class Tuner {
   }
 
   void confirm(Contender& leader) {
-    constexpr size_t fewest_rounds = 16;  // an interval that bears one outlier, even past the budget
-    measure({&leader}, std::max(fewest_rounds, rounds_within(time_until(1), 200)), SweepPart::confirm,
-            "confirming the leader", 0);
+    const size_t rounds = rounds_within(time_until(1), 200);
+    if (rounds < fewest_confirming_rounds) {
+      log::warning("the budget leaves no time to confirm {}, so the default stays",
+                   to_string(leader.row.knobs));
+      return;
+    }
+    measure({&leader}, rounds, SweepPart::confirm, "confirming the leader", 0);
     if (result_.confirmation.ratio) result_.leader = leader.row.knobs;
   }
 

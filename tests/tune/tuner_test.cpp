@@ -114,6 +114,19 @@ TEST_CASE_FIXTURE(FakeSweep, "a budget too small for one round tells its cost, a
   CHECK(result.best != x_at(7));
 }
 
+TEST_CASE_FIXTURE(
+    FakeSweep, "a sweep keeps to its budget, however small, and names only a winner that it has confirmed") {
+  for (int x = 10; x < 100; ++x) plan.sweep["x"].push_back(std::to_string(x));
+  for (const int64_t rounds : {3, 8, 20, 40, 100, 300}) {
+    plan.budget_ns = rounds * 1'000'000;
+    measurer.rounds_run = 0;
+    notebook.rows.clear();
+    const SweepResult result = run();
+    CHECK(measurer.rounds_run <= rounds + 1);
+    CHECK((result.best == plan.defaults || result.confirmation.ratio->change() == Change::faster));
+  }
+}
+
 TEST_CASE("a space too large to count has a finite size") {
   Sweep sweep;
   for (int knob = 0; knob < 400; ++knob)

@@ -10,6 +10,7 @@
 #include "history/nodes.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 #include "tune/dispatch/choice.hpp"
 #include "workflow/measure/dispatch/dispatcher_file.hpp"
@@ -96,6 +97,12 @@ class Dispatching {
   // There are about two duels for each case.
   int64_t duel_budget_ns() const { return budget_ns_ / 10 * 3 / (2 * std::ssize(field_.tuned_cases())); }
 
+  bool has_time_for(const std::string& what) const {
+    if (watch_.elapsed_ns() < budget_ns_) return true;
+    log::warning("the budget leaves no time to measure {}", what);
+    return false;
+  }
+
   const Entrant& fastest_on(size_t test) const {
     return *std::ranges::min_element(field_.entrants(), {}, [&](const Entrant& e) { return e.ratios[test]; });
   }
@@ -103,6 +110,7 @@ class Dispatching {
   DecisionTree choose(const std::vector<Shape>& shapes) {
     const auto& entrants = field_.entrants();
     const auto winners = choose_variants(field_.times(), [&](size_t test, size_t challenger, size_t holder) {
+      if (!has_time_for("a variant on " + field_.tuned_cases()[test].name)) return false;
       const auto ratio =
           field_.duel(entrants[holder].source, entrants[challenger].source, test, duel_budget_ns());
       return ratio && ratio->change() == Change::faster;
@@ -168,7 +176,9 @@ class Dispatching {
 
   void time_against_fastest(const Source& dispatcher) {
     for (size_t test = 0; test < result_.choices.size(); ++test)
-      result_.choices[test].ratio = field_.duel(fastest_on(test).source, dispatcher, test, duel_budget_ns());
+      if (has_time_for("the dispatcher on " + result_.choices[test].test))
+        result_.choices[test].ratio =
+            field_.duel(fastest_on(test).source, dispatcher, test, duel_budget_ns());
   }
 
   void save() {
@@ -183,6 +193,7 @@ class Dispatching {
   const Workspace& workspace_;
   const DispatchRequest& request_;
   int64_t budget_ns_;
+  Stopwatch watch_;
   std::unique_ptr<Runner> runner_;
   Field field_;
   Problem problem_;

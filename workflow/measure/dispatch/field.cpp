@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/log.hpp"
+#include "support/stopwatch.hpp"
 #include "workflow/measure/dispatch/dispatcher_file.hpp"
 #include "workflow/measure/tune/tune.hpp"
 
@@ -13,7 +14,7 @@ namespace pond {
 namespace {
 
 constexpr size_t first_look_rounds = 3;
-constexpr int64_t least_pairs_of_sweep = 24;
+constexpr int64_t least_pairs_of_sweep = 48;
 
 // As times over the case's best. A sweep may make up much, and a second look only what was noise.
 constexpr double worth_a_sweep = 2, worth_a_second_look = 1.3;
@@ -134,13 +135,20 @@ void Field::sweep(int64_t budget_ns) {
     for (size_t test = 0; test < tuned_cases_.size(); ++test)
       if (lag_of(entrants_[i], test) <= worth_a_sweep) sweeps.emplace_back(i, test);
   }
+  const int64_t each_ns =
+      std::max(budget_ns / std::max<int64_t>(std::ssize(sweeps), 1), least_pairs_of_sweep * pair_ns_);
+  const Stopwatch watch;
   for (const auto& [i, test] : sweeps) {
+    if (watch.elapsed_ns() + each_ns / 2 > budget_ns) {
+      log::warning("the budget leaves no time to tune the remaining knobs");
+      return;
+    }
     const Source start = entrants_[i].source;
     log::info("tuning {} on {}", start.variant, tuned_cases_[test].name);
     TuneRequest request{fs::path(request_.problem) / start.variant, request_.source, request_.conditions,
                         request_.measuring};
     request.conditions.cases = {tuned_cases_[test].name};
-    request.measuring.budget_ns = std::max(budget_ns / std::ssize(sweeps), least_pairs_of_sweep * pair_ns_);
+    request.measuring.budget_ns = each_ns;
     const SweepResult result = tune_source(workspace_, runner_, request).result;
     if (result.interrupted) throw Interrupted();
     if (!result.lost.empty()) throw ToolError("a job of the sweep was lost: {}", result.lost[0]);
