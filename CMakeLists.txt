@@ -122,6 +122,9 @@ foreach(folder ${data_folders})
 endforeach()
 
 install(TARGETS pond DESTINATION bin)
+install(CODE "execute_process(COMMAND \"$<TARGET_FILE:pond>\" --man OUTPUT_FILE \"${PROJECT_BINARY_DIR}/pond.1\"
+                              COMMAND_ERROR_IS_FATAL ANY)")
+install(FILES ${PROJECT_BINARY_DIR}/pond.1 DESTINATION share/man/man1)
 install(DIRECTORY ${data_folders} DESTINATION share/pond PATTERN .* EXCLUDE)
 install(PROGRAMS scripts/install-judge-compiler DESTINATION share/pond/scripts)
 install(FILES completion/pond.bash DESTINATION share/bash-completion/completions RENAME pond)

@@ -7,7 +7,7 @@ from typing import Any
 
 from common import POND, heading, library_checker_problem, pond, row, run, scratch_workspace
 
-REAL_PROBLEM = "unionfind_with_potential"
+REAL_PROBLEM = "zalgorithm"
 
 # It spins before the program starts, which is timed. Its mark makes each source new to the cache.
 SPIN = """

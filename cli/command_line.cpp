@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/completion.hpp"
+#include "cli/manual.hpp"
 #include "model/notation.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -59,6 +60,20 @@ void print_completions(const CLI::App& app, const std::vector<std::string>& word
   }
   for (const auto& name : names)
     if (name.starts_with(word)) std::puts(printable(name).c_str());
+}
+
+std::vector<ManualCommand> manual_commands(const CLI::App& app) {
+  std::vector<ManualCommand> commands;
+  for (const auto& info : all_commands()) {
+    if (info.group == Group::hidden) continue;
+    ManualCommand& command = commands.emplace_back(
+        ManualCommand{group_titles[static_cast<int>(info.group)], info.name, info.summary, info.example});
+    for (const CLI::Option* option : app.get_subcommand(info.name)->get_options())
+      command.options.push_back({option->get_name(false, true), option->get_type_name(),
+                                 option->get_description(), option->get_positional(),
+                                 option->get_required()});
+  }
+  return commands;
 }
 
 }  // namespace
@@ -132,7 +147,7 @@ void Options::size(const char* names, std::optional<int64_t>& bytes, const char*
 std::unique_ptr<Command> parse_command_line(int argc, char** argv, bool& json) {
   CLI::App app("A workbench for speed contests: generate, judge, compare and keep the history.", "pond");
   app.set_version_flag("--version", "pond " POND_VERSION);
-  app.footer("Example:\n  pond judge mmmf4k");
+  app.footer("Example:\n  pond judge mmmf4k\n\n`pond --man | man -l -` shows every command's options.");
   app.require_subcommand(0, 1);
 
   std::ranges::sort(all_commands(), {}, [](const CommandInfo& info) {
@@ -151,6 +166,10 @@ std::unique_ptr<Command> parse_command_line(int argc, char** argv, bool& json) {
 
   if (argc > 2 && std::string_view(argv[1]) == "--complete") {
     print_completions(app, {argv + 2, argv + argc});
+    return nullptr;
+  }
+  if (argc == 2 && std::string_view(argv[1]) == "--man") {
+    print(man_page(POND_VERSION, manual_commands(app)));
     return nullptr;
   }
   if (argc > 1) reject_unknown_command(argv[1]);
