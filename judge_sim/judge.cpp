@@ -8,6 +8,7 @@
 
 #include "judge_sim/check/score.hpp"
 #include "judge_sim/check/test_data.hpp"
+#include "judge_sim/parallel.hpp"
 #include "judge_sim/run/case_run.hpp"
 #include "judge_sim/run/machine.hpp"
 #include "judge_sim/run/sandbox.hpp"
@@ -105,11 +106,17 @@ JudgeResult describe_judging(const Builder& builder, const Code& code) {
 }
 
 JudgeResult judge(const Builder& builder, const Code& code, const Problem& problem, const JudgePlan& plan,
-                  const CaseListener& on_case) {
+                  const CaseListener& on_case, const std::function<void()>& while_compiling) {
   JudgeResult result = describe_judging(builder, code);
   result.seed = problem.seed;
   log::progress("compiling");
-  const Build build = builder.build(code, problem);
+  Build build;
+  in_parallel(while_compiling ? 2 : 1, [&](size_t task) {
+    if (task == 0)
+      build = builder.build(code, problem);
+    else
+      while_compiling();
+  });
   result.compiler_output = build.messages;
   if (!build.program) {
     result.verdict = Verdict::compile_error;

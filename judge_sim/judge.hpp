@@ -31,9 +31,10 @@ using CaseListener = std::function<void(const JudgeResult& judging, const CaseRe
 // warnings.
 JudgeResult describe_judging(const Builder& builder, const Code& code);
 
-// Runs the problem's cases. The caller decides whether the result is official.
+// Runs the problem's cases. The caller decides whether the result is official. `while_compiling` runs on
+// another core, and ends before any case starts.
 JudgeResult judge(const Builder& builder, const Code& code, const Problem& problem, const JudgePlan& plan,
-                  const CaseListener& on_case = {});
+                  const CaseListener& on_case = {}, const std::function<void()>& while_compiling = {});
 
 Verdict total_verdict(const std::vector<CaseResult>& cases, TotalVerdict rule);
 

@@ -26,10 +26,12 @@ void LocalRunner::set_context(const JobContext& context) {
 
 JudgeResult LocalRunner::judge_source(const Job& job, const CaseListener& on_case) const {
   const Code& code = job.sources.at(0);
-  JudgeResult result = judge(*builder_, code, job.context.problem, job.judge_plan, on_case);
-  if (job.lints && result.verdict != Verdict::compile_error)
-    for (const auto& finding : lint_asm(*builder_, code).findings)
-      result.warnings.push_back(finding.describe());
+  AsmLint lint;
+  JudgeResult result = judge(*builder_, code, job.context.problem, job.judge_plan, on_case, [&] {
+    if (job.lints) lint = lint_asm(*builder_, code);
+  });
+  if (result.verdict != Verdict::compile_error)
+    for (const auto& finding : lint.findings) result.warnings.push_back(finding.describe());
   return result;
 }
 
@@ -61,7 +63,11 @@ JobResult LocalRunner::carry_out(const Job& job, const CaseListener& on_case) {
   switch (job.task) {
     case Task::build:
       result.built.resize(job.sources.size());
-      in_parallel(job.sources.size(), [&](size_t i) {
+      in_parallel(job.sources.size() + (job.lints ? 1 : 0), [&](size_t i) {
+        if (i == job.sources.size()) {
+          lint_asm(*builder_, job.sources.at(0));  // into the cache, for the judging that follows
+          return;
+        }
         const Build build = builder_->build(job.sources[i], problem);
         result.built[i] = {build.program ? build.program->image.sha256 : "", build.messages};
       });

@@ -131,6 +131,7 @@ TEST_CASE("an installed tree works after it is moved, and names no folder of the
   }
   const fs::path pond = playground / "moved tree/bin/pond";
   CHECK(playground.run({pond, "--version"}).out.starts_with("pond 0."));
+  CHECK_CONTAINS(read_file(playground / "moved tree/share/man/man1/pond.1"), R"(\-\-editor\fR \fI\&PROGRAM)");
   CHECK(playground.run({pond, "new", "1001a", "--from", "1001a"}).code == 0);
   CHECK_CONTAINS(playground.run({pond, "judge", "1001a/portable"}).out, "Accepted");
 }

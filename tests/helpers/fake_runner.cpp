@@ -15,6 +15,8 @@
 namespace pond::test {
 namespace {
 
+constexpr const char* no_times = "error: it names no times";
+
 // What a fake source says of itself.
 struct FakeProgram {
   explicit FakeProgram(const Code& code) : sha256(lineage::token_key(code.text)) {
@@ -81,8 +83,7 @@ JudgeResult FakeRunner::judge(const Job& job) {
   ++judgings;
   const FakeProgram program(job.sources.at(0));
   const Problem& problem = job.context.problem;
-  if (!program.compiles())
-    return {.verdict = Verdict::compile_error, .compiler_output = "error: it names no times"};
+  if (!program.compiles()) return {.verdict = Verdict::compile_error, .compiler_output = no_times};
   JudgeResult result{.score = 100, .seed = problem.seed, .code_sha256 = program.sha256};
   for (size_t index = 0; index < problem.cases.size(); ++index) {
     const Case& test = problem.cases[index];
@@ -137,7 +138,7 @@ void FakeRunner::run(const std::vector<Job>& jobs, const Report& report) {
     for (const Code& code : job.task == Task::build ? job.sources : std::vector<Code>()) {
       ++builds;
       const FakeProgram program(code);
-      result.built.push_back({program.compiles() ? program.sha256 : ""});
+      result.built.push_back({program.compiles() ? program.sha256 : "", program.compiles() ? "" : no_times});
     }
     result.judged.setting = result.setting;
     if (const auto meanwhile = after_job) meanwhile(job);

@@ -39,7 +39,7 @@ struct ScriptedClimb : FakeWork {
                                      request.spec,
                                      read_file(request.spec).find("seed") == std::string::npos ? "" : "seed");
                                },
-                           .inspect = [](const std::string&) {}};
+                           .inspect = [](const std::string&, const SourceOptions&) {}};
     return climb(workspace, runner, tools,
                  {.file = path() / "main.cpp", .source = options(), .turns = most_turns},
                  [&](const Turn& turn) { decisions.push_back(turn.decision); });

@@ -59,6 +59,19 @@ Judged judge_source(const Workspace& workspace, const Source& source, const Judg
                       request);
 }
 
+Judged judge_unbuilt(const Workspace& workspace, const Source& source, const JudgeRequest& request,
+                     const JobResult& build) {
+  const JudgeResult result{.verdict = Verdict::compile_error,
+                           .compiler_output = build.built.at(0).messages,
+                           .warnings = build.warnings,
+                           .official = request.is_official(),
+                           .setting = build.setting,
+                           .seed = source.problem->seed};
+  return with_warnings_given(
+      source, result,
+      record_run(workspace, source, result, stated_parents(workspace, request), request.message));
+}
+
 Judged judge_by_twin(const Workspace& workspace, const Source& source, const JudgeRequest& request,
                      const TwinRun& twin) {
   const std::vector<Source> parents = stated_parents(workspace, request);

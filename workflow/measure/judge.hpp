@@ -45,6 +45,10 @@ Judged judge_source(const Workspace& workspace, Runner& runner, const Source& so
 Judged judge_source(const Workspace& workspace, const Source& source, const JudgeRequest& request,
                     const CaseListener& on_case = {});
 
+// Records a source that a job to build it has shown not to compile.
+Judged judge_unbuilt(const Workspace& workspace, const Source& source, const JudgeRequest& request,
+                     const JobResult& build);
+
 // Runs nothing: the twin's run is recorded as the source's.
 Judged judge_by_twin(const Workspace& workspace, const Source& source, const JudgeRequest& request,
                      const TwinRun& twin);

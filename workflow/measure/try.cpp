@@ -70,9 +70,7 @@ class Trying {
   }
 
   Tried run(const JudgedListener& on_judged) {
-    const auto twin = find_twin();
-    tried_.judged = twin ? judge_by_twin(workspace_, source_, judging_, *twin)
-                         : judge_source(workspace_, runner_, source_, judging_);
+    tried_.judged = judge();
     if (on_judged) on_judged(tried_.judged);
     auto store = read_store(workspace_);
     setting_ = find_setting(store, problem_of_node(store, node()), result().setting).value();
@@ -89,18 +87,25 @@ class Trying {
   NodeId node() const { return tried_.judged.node; }
   bool is_for_best() const { return judging_.is_official() && tried_.objective == source_.setting.objective; }
 
-  // By its text first, which needs no compiler. Slurm does not say beforehand where it will run.
-  std::optional<TwinRun> find_twin() {
-    if (!judging_.is_official() || judging_.runner_choice.on_slurm) return std::nullopt;
-    check_store(workspace_);
+  // A twin spares it the run. One is looked for by the text first, which needs no compiler. Slurm does not
+  // say beforehand where it will run, and so has none.
+  Judged judge() {
+    if (!judging_.is_official() || judging_.runner_choice.on_slurm)
+      return judge_source(workspace_, runner_, source_, judging_);
     Job build = job_for(workspace_, Task::build, source_);
     Job ask_where = build;
     ask_where.sources.clear();
-    const Setting setting = runner_.run_one(ask_where).setting;
-    if (auto twin = twin_run(workspace_, source_, setting)) return twin;
-    log::progress("compiling");
-    const std::string code = runner_.run_one(build).built.at(0).code_sha256;
-    return code.empty() ? std::nullopt : twin_run(workspace_, source_, setting, code);
+    auto twin = twin_run(workspace_, source_, runner_.run_one(ask_where).setting);
+    if (!twin) {
+      log::progress("compiling");
+      build.lints = true;
+      const JobResult built = runner_.run_one(build);
+      const std::string& code = built.built.at(0).code_sha256;
+      if (code.empty()) return judge_unbuilt(workspace_, source_, judging_, built);
+      twin = twin_run(workspace_, source_, built.setting, code);
+    }
+    return twin ? judge_by_twin(workspace_, source_, judging_, *twin)
+                : judge_source(workspace_, runner_, source_, judging_);
   }
 
   std::optional<NodeId> holder() const {

@@ -12,6 +12,7 @@
 #include "workflow/measure/climb/going_back.hpp"
 #include "workflow/measure/climb/journal.hpp"
 #include "workflow/measure/climb/rules.hpp"
+#include "workflow/measure/inspect/quick.hpp"
 
 namespace pond {
 namespace {
@@ -148,7 +149,7 @@ class Climbing {
     go_back();
     if (is_new) {
       read_best_source();
-      if (request_.turns != journal_.turns && left_ns() > 0) tools_.inspect(node_name(best));
+      if (request_.turns != journal_.turns && left_ns() > 0) tools_.inspect(node_name(best), options_);
     }
     brief_ = brief_on(workspace_, best_source_, options_);
   }
@@ -327,7 +328,11 @@ Climbed climb(const Workspace& workspace, const ClimbRequest& request, const Tur
       .edit = [&](const std::string& brief,
                   int64_t timeout_ns) { return run_editor(request.editor, brief, timeout_ns); },
       .stress = [&](const StressRequest& stress) { return stress_source(workspace, stress); },
-      .inspect = [&](const std::string&) {}};
+      .inspect =
+          [&](const std::string& spec, const SourceOptions& options) {
+            if (request.runner_choice.is_here())
+              inspect_quickly(workspace, resolve_source(workspace, spec, options));
+          }};
   return climb(workspace, *runner_on(workspace, request.runner_choice), tools, request, on_turn);
 }
 

@@ -48,7 +48,7 @@ struct Climbed {
 struct ClimbTools {
   std::function<Edit(const std::string& brief, int64_t timeout_ns)> edit;
   std::function<Stressed(const StressRequest&)> stress;  // an InputError if the problem cannot be stressed so
-  std::function<void(const std::string& spec)> inspect;  // and store what is found
+  std::function<void(const std::string& spec, const SourceOptions&)> inspect;  // and store what is found
 };
 
 using TurnListener = std::function<void(const Turn&)>;
