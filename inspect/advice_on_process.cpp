@@ -28,7 +28,10 @@ class Burden {
     if (charge.bytes > 0) sizes_.push_back(charge.bytes);
   }
 
-  std::string main_function() const { return functions_.empty() ? "" : heaviest_of(functions_); }
+  std::string functions_with_verb() const {
+    if (functions_.empty()) return "";
+    return heaviest_of(functions_) + (functions_.size() == 1 ? " takes" : " and the like take");
+  }
 
   std::optional<SourceLine> main_line() const {
     if (lines_.empty()) return std::nullopt;
@@ -142,7 +145,7 @@ class ProcessAdviser {
   }
 
   void on_formatting(const char* kind, const Burden& burden, int64_t bytes, const char* cure) {
-    add(kind, burden.main_function() + " takes", burden, cure,
+    add(kind, burden.functions_with_verb(), burden, cure,
         burden.time_ns - own_formatting_ns_per_byte * bytes);
   }
 
