@@ -69,7 +69,7 @@ def report(name: str, boosted: Any) -> float:
         if not step["kept"] and step["name"] not in ("start", "isa") and "on request" not in step["reason"]
     )
     original = boosted["original"]
-    before = f"{original['time_ns'] / 1e6:.3g} ms" if original["verdict"] == "Accepted" else original["verdict"]
+    before = f"{original['time_ns'] / 1e6:.2f} ms" if original["verdict"] == "Accepted" else original["verdict"]
     row(name, before, f"{gain:.2f}", interval, f"{boosted['spent_ns'] / 1e9:.0f} s", kept, dropped)
     return gain
 
@@ -86,8 +86,12 @@ def main() -> None:
     gains = []
     with scratch_workspace():
         for name, source in entries(arguments.part, clone, arguments.quick):
-            if not arguments.only or name in arguments.only:
-                gains.append(report(name, pond("boost", *source, "-o", "boosted.cpp", *flags)))
+            if arguments.only and name not in arguments.only:
+                continue
+            boosted = pond("boost", *source, "-o", "boosted.cpp", *flags)
+            if arguments.part == "reference" and boosted["original"]["verdict"] == "Compile Error":
+                boosted = pond("boost", *source, "-o", "boosted.cpp", *flags, "--lang", "cpp17")  # as its problem builds it
+            gains.append(report(name, boosted))
     print(f"\nGeometric mean of {len(gains)}: {statistics.geometric_mean(gains):.2f}")
 
 
