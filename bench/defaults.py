@@ -19,7 +19,8 @@ def faster_variants(problems: set[str], budget: str) -> list[str]:
             source = f"{problem['id']}/{variant['name']}"
             compared = pond("compare", problem["id"], source, "--budget", budget)
             if compared["ratio"] is None:
-                row(f"`{source}`", "", "", f"not timed: {compared['a']['verdict']} against {compared['b']['verdict']}")
+                faults = [side["verdict"] for side in (compared["a"], compared["b"]) if side["verdict"] != "Accepted"]
+                row(f"`{source}`", "", "", f"not timed: {', '.join(faults) or 'no round fitted the budget'}")
                 continue
             interval = "" if compared["low"] is None else f"{compared['low']:.3f} to {compared['high']:.3f}"
             row(f"`{source}`", f"{compared['ratio']:.3f}", interval, compared["result"])
