@@ -84,6 +84,9 @@ void add_history(const Workspace& workspace, Brief& brief, const SourceOptions& 
   if (!best) return;
   brief.best = load_node(store, *best, setting->id);
   brief.best->is_best = true;
+  if (const auto run = counting_run(store, *best, setting->id))
+    for (const CaseResult& test : run->cases)
+      if (test.accuracy && !brief.tolerance) brief.tolerance = test.accuracy->tolerance;
   add_findings(store, brief, setting->id);
   for (const OwnFile& file : own_files_of(workspace, store, *best)) brief.best_files.push_back(file.path);
   for (const auto& [node, from] : successions_of(store, setting->id, most_listed))

@@ -41,6 +41,7 @@ struct Brief {
 
   std::optional<lineage::Node> best;
   std::vector<fs::path> best_files;
+  std::optional<double> tolerance;  // of its first case that has one, which a driver may compute
   std::optional<int64_t> floor_ns;
   std::vector<std::string> findings;  // where the best's time goes, and what to do about it
   std::optional<Rival> rival;

@@ -94,7 +94,9 @@ std::string task_section(const Brief& brief) {
                        : fmt::format("{}\nIt is timed on {}.\n", text, quoted_span(join(cases, "; "), 300));
 }
 
-std::string check_sentence(const Problem& problem) {
+std::string check_sentence(const Brief& brief) {
+  const Problem& problem = brief.problem;
+  if (brief.tolerance) return fmt::format("Tolerance: {:.4g}.", *brief.tolerance);
   const auto tolerant =
       std::ranges::find_if(problem.cases, [](const Case& test) { return test.tolerance.has_value(); });
   if (tolerant != problem.cases.end()) return fmt::format("Tolerance: {:g}.", *tolerant->tolerance);
@@ -122,7 +124,7 @@ Lines rule_lines(const Brief& brief) {
                   objectives[static_cast<int>(objective_of(problem, profile))]),
       fmt::format("Limits: {} and {}. {}",
                   problem.time_limit_rule ? "a derived time" : format_time(problem.limits.time_ns),
-                  format_memory(problem.limits.memory_bytes / 1024), check_sentence(problem)),
+                  format_memory(problem.limits.memory_bytes / 1024), check_sentence(brief)),
       fmt::format(
           "Compiler: {}, as {}, with {}.",
           quoted_span(
@@ -132,8 +134,9 @@ Lines rule_lines(const Brief& brief) {
       cpu_sentence(profile.cpu)};
   if (profile.source_limit)
     lines.push_back(
-        fmt::format("The one file that pond makes of the source and its headers may have a size of {}.",
-                    profile.source_limit->count));
+        fmt::format("The one file that pond makes of the source and its headers may have {} {}.",
+                    profile.source_limit->count,
+                    profile.source_limit->unit == SourceLimit::Unit::bytes ? "bytes" : "characters"));
   if (profile.run_model == RunModel::judge_duck)
     lines.emplace_back("The judge is not Linux: it has no threads, files or wall clock, and maps no input.");
   return lines;
@@ -203,7 +206,7 @@ std::string brief_page(const Brief& brief, const TurnNotes& notes) {
     dead_ends.push_back(fmt::format("{}: {}{}", node_name(note.node), quoted_span(note.text),
                                     note.figure.empty() ? "" : ", " + quoted_span(note.figure, 100)));
   for (const auto& [name, about] : brief.headers)
-    headers.push_back(quoted_span(name) + (about.empty() ? "" : ": " + quoted_span(about, 70)));
+    headers.push_back(quoted_span(name) + (about.empty() ? "" : ": " + quoted_span(about, 100)));
 
   // Each takes a share of the room that is left, and the later ones what the earlier do not need.
   page += section_of("Where the time goes", findings, room() / 4);
