@@ -57,8 +57,8 @@ class LazyFile {
 
   // A file that has only just changed could change again within the same tick of its stamp's clock.
   std::string digest() {
-    using namespace std::chrono;
-    const nanoseconds settled = system_clock::now().time_since_epoch() - seconds(2);
+    const std::chrono::nanoseconds settled =
+        std::chrono::system_clock::now().time_since_epoch() - std::chrono::seconds(2);
     const std::string stamp = stamp_of(file_, settled.count());
     if (size() < large_file_bytes || stamp == "unsure") return sha256(text().bytes());
     const char* const kind = reading_ == Reading::exactly ? "digest" : "digest as a test";
