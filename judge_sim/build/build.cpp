@@ -42,7 +42,9 @@ std::string compiler_feature(const std::string& feature) {
 
 void add_judge_headers(const Code& code, CompilerJob& job) {
   for (const auto& header : code.judge_headers) {
-    job.arguments.insert(job.arguments.end(), {"-idirafter", header.parent_path()});
+    // A problem's own header lies beside the solution on its judge, and so hides the system's of that name.
+    const char* const option = fs::is_directory(header) ? "-idirafter" : "-I";
+    job.arguments.insert(job.arguments.end(), {option, header.parent_path()});
     job.readable.push_back(header);
   }
 }

@@ -169,7 +169,8 @@ TEST_CASE("problem.toml makes its cases with generators and a reference") {
 
 TEST_CASE("a scoring package with included code, a validator and a grader is verified by its scores") {
   const Playground playground;
-  const std::string adding = "#include \"add.h\"\nlong add(long a, long b) { return ";
+  // The system has an error.h too.
+  const std::string adding = "#include \"error.h\"\nlong add(long a, long b) { return ";
   const fs::path folder = write_files(
       playground, "sum",
       {{"problem.yaml", "type: scoring\nvalidation: custom score\nlimits: {time_limit: 5}\n"},
@@ -181,8 +182,8 @@ TEST_CASE("a scoring package with included code, a validator and a grader is ver
        {"data/secret/1.ans", "20\n"},
        {"data/secret/2.in", "30 0\n"},
        {"data/secret/2.ans", "30\n"},
-       {"include/cpp/add.h", "long add(long, long);\n"},
-       {"include/cpp/grader.cpp", "#include \"add.h\"\n" + adding_program("add(a, b)")},
+       {"include/cpp/error.h", "long add(long, long);\n"},
+       {"include/cpp/grader.cpp", "#include \"error.h\"\n" + adding_program("add(a, b)")},
        {"output_validators/points.sh",
         R"sh(read n; [ "$n" -le "$(cat "$2")" ] || exit 43; echo "$n" > "$3score.txt"; exit 42)sh"},
        {"graders/times.sh", R"sh(while read verdict n; do all=$((all + n)); done; echo AC $((all * $1)))sh"},
