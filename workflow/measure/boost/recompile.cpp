@@ -88,7 +88,7 @@ class Recompiler {
     CompilerJob job{flags_, text_ + "\n", readable_};
     job.readable.push_back(records_.path());
     for (const auto& header : original_.source.judge_headers) {
-      add_flags(job.arguments, {"-idirafter", header.parent_path()});
+      add_flags(job.arguments, {fs::is_directory(header) ? "-idirafter" : "-I", header.parent_path()});
       job.readable.push_back(header);
     }
     add_flags(job.arguments, compiler_.assembly_flags);
