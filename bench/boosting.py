@@ -1,4 +1,4 @@
-"""Measures `pond boost`. docs/boost.md describes the parts, and gives the figures."""
+"""Measures `pond boost`. scripts/bench-boost names the parts, and docs/figures.md has the figures."""
 
 import argparse
 import json

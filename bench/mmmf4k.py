@@ -1,4 +1,4 @@
-"""The tables of docs/mmmf4k.md, for scripts/bench."""
+"""The measurements of mmmf4k, for scripts/bench."""
 
 import sys
 from collections.abc import Callable

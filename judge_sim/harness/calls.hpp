@@ -1,6 +1,6 @@
 // A preloaded program's system calls: those that go straight to Linux, and the answers to the rest. Which is
-// which depends on protocol::Calls. The facts about JudgeDuck are from its public source; docs/judge.md lists
-// them.
+// which depends on protocol::Calls. The facts about JudgeDuck are from its public source;
+// docs/reference/judging.md lists them.
 #pragma once
 
 #include <sys/random.h>

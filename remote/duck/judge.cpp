@@ -1,3 +1,10 @@
+// The site takes forms, and answers with HTML. A refusal and a missing number both come with HTTP 200.
+//
+//   POST /user/do_login       username, password (the hex MD5 of the password followed by the salt)
+//   POST /do_submit           pid, language, code. The reply gives no number for the submission
+//   GET  /submissions         pid, username, page. A page has ten rows, newest first
+//   GET  /submission/ID       final once its judging time is not "N/A"
+//   GET  /problem/PID/board   an empty board has no table
 #include "remote/duck/judge.hpp"
 
 #include <algorithm>

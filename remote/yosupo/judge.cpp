@@ -1,3 +1,12 @@
+// The API answers with JSON, and with plain text for an error.
+//
+//   GET  /auth/current_user   a bad token gives HTTP 200 and an empty object
+//   POST /submit              problem, source, lang, tle_knockout (judging stops at a case that times out)
+//   GET  /submissions         the board is status=AC&order=%2Btime&dedupUser=true
+//   GET  /submissions/ID
+//   GET  /problems/NAME       testcases_version identifies the site's tests
+//
+// Every request, to Firebase too, names the site's pages as its Referer, since a web key may demand that.
 #include "remote/yosupo/judge.hpp"
 
 #include <ctime>

@@ -19,7 +19,7 @@ TEST_CASE("every command has an example that uses its own flags, and a row in th
   const Playground playground;
   const auto commands = completions(playground, {""});
   REQUIRE(commands.size() >= 23);
-  const std::string manual = read_file(test_file("../docs/commands.md"));
+  const std::string manual = read_file(test_file("../docs/reference/commands.md"));
   for (const auto& command : commands) {
     INFO(command);
     const std::string help = playground.pond({command, "--help"}).out;

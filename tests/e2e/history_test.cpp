@@ -162,7 +162,7 @@ TEST_CASE("sql reads, and changes nothing") {
 
 TEST_CASE("every view and column is documented") {
   const Playground playground;
-  const std::string manual = read_file(test_file("../docs/schema.md"));
+  const std::string manual = read_file(test_file("../docs/reference/schema.md"));
   const auto views = playground.pond_json({"sql"}).items();
   CHECK(views.size() > 10);
   for (const Json& view : views)

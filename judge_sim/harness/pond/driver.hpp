@@ -1,5 +1,5 @@
-// What a function problem's driver is written with; docs/problems.md has an example. A driver is a struct
-// whose members are the function's arguments, with three methods, all defined inside the struct:
+// What a function problem's driver is written with; docs/reference/problems.md has an example. A driver is a
+// struct whose members are the function's arguments, with three methods, all defined inside the struct:
 //
 //   void generate(pond::Random&)   fills the inputs
 //   void call()                    calls the solution; this alone is timed

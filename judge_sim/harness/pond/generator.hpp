@@ -1,4 +1,4 @@
-// What a generator of inputs is written with; docs/stress.md has an example. Include it, and define
+// What a generator is written with; docs/reference/judging.md has an example. Include it, and define
 //
 //   void generate(pond::Random& random)
 //

@@ -1,4 +1,4 @@
-// The random numbers of drivers and generators; docs/stress.md describes them.
+// The random numbers of drivers and generators; docs/reference/problems.md describes them.
 #pragma once
 
 #include <cstdint>
