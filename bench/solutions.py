@@ -141,7 +141,7 @@ def main() -> None:
         parser.error(f"neither a file nor a bundled problem: {', '.join(unknown)}")
     if not options.defaults:
         print_times(options, rivals, contests, whole_programs)
-    if problems or options.defaults or not options.names:
+    if options.defaults or not options.names:
         with scratch_workspace():
             if faster := defaults.faster_variants(problems, options.variant_budget):
                 sys.exit(f"faster than the default: {', '.join(faster)}")

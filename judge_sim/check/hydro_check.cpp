@@ -121,20 +121,21 @@ class HydroCall {
 
   // Unlike Kattis, Hydro names the folder without a slash, and reads the score of a refused output only.
   Check kattis() const {
-    enum Code { right = 42, wrong = 43 };
     fs::create_directory(folder_ / "feedback_dir");
     const JuryRun ran = run({&texts_.input, &texts_.answer, "feedback_dir"}, texts_.output.open().get());
-    require(ran.status.code == right || ran.status.code == wrong, ran);
-    if (ran.status.code == right) return {};
+    require(ran.status.code == kattis_right || ran.status.code == kattis_wrong, ran);
+    if (ran.status.code == kattis_right) return {};
     return hydro_checker_ruling(
         false, hydro_number(written("feedback_dir/score.txt")),
         written("feedback_dir/teammessage.txt") + written("feedback_dir/judgemessage.txt"));
   }
 
  private:
+  static constexpr int kattis_right = 42, kattis_wrong = 43;
+
   JuryRun run(decltype(JuryCall::arguments) arguments, int input = -1) const {
     JuryRun ran = checker_.run({.arguments = std::move(arguments), .input = input, .folder = folder_.path()});
-    if (!ran.ok()) checker_.throw_if_broken(ran, texts_.output.bytes());
+    if (!ran.ok() && ran.status.code != kattis_right) checker_.throw_if_broken(ran, texts_.output.bytes());
     return ran;
   }
 
