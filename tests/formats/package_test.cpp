@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+
 #include "formats/archive.hpp"
 #include "support/text.hpp"
 #include "tests/helpers/scoring.hpp"
