@@ -28,6 +28,7 @@ std::string meeting_sentence(const Tried& tried, const Meeting& meeting) {
                  ? fmt::format("{} is within 0.5% of {}", node, rival)
                  : fmt::format("{} shows no difference from {}; a larger --budget may find one", node, rival);
     default:
+      if (meeting.decision == failed && tried.figure.empty()) return node + " fails under these conditions";
       return tried.figure.empty() ? fmt::format("{} is slower than {}", node, rival)
                                   : fmt::format("{} is a dead end ({})", node, tried.figure);
   }

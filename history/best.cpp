@@ -65,8 +65,9 @@ NodeId unbeaten_from(lineage::Store& store, NodeId start, SettingId setting,
 std::optional<NodeId> best_node(lineage::Store& store, SettingId setting, std::optional<NodeId> challenger) {
   std::optional<NodeId> best;
   store.read([&] {
-    if (const auto holder = first_holder(store, setting, challenger))
-      best = unbeaten_from(store, *holder, setting, challenger);
+    const auto holder = first_holder(store, setting, challenger);
+    if (holder) best = unbeaten_from(store, *holder, setting, std::nullopt);
+    if (holder && best == challenger) best = unbeaten_from(store, *holder, setting, challenger);
   });
   return best;
 }

@@ -31,7 +31,7 @@ void keep_own_files(const Workspace& workspace, Store& store, NodeId node, const
   std::vector<lineage::StoredFile> files;
   files.reserve(source.own_files.size());
   for (const auto& [path, bytes] : source.own_files) files.push_back({workspace.portable_path(path), bytes});
-  if (!files.empty() && node != source.node) set_own_files(store, node, files);
+  if (!files.empty() && node != source.node) add_own_files(store, node, files);
 }
 
 NodeId find_or_add_node(const Workspace& workspace, Store& store, const Source& source,
@@ -102,9 +102,10 @@ StoredSource load_stored_source(const Workspace& workspace, Store& store, std::s
           .own_files = own_files_of(workspace, store, node)};
 }
 
-std::vector<OwnFile> own_files_of(const Workspace& workspace, Store& store, NodeId node) {
+std::vector<OwnFile> own_files_of(const Workspace& workspace, Store& store, NodeId node,
+                                  const fs::path& entry) {
   std::vector<OwnFile> files;
-  for (auto& [path, bytes] : own_files_of(store, node))
+  for (auto& [path, bytes] : own_files_of(store, node, workspace.portable_path(entry)))
     files.push_back({(workspace.root() / path).lexically_normal(), std::move(bytes)});
   return files;
 }

@@ -31,8 +31,10 @@ struct StoredSource {
 // `name` is @ID, @TAG or JUDGE:ID, without knobs. An unknown one, or a placeholder, is an InputError.
 StoredSource load_stored_source(const Workspace& workspace, lineage::Store& store, std::string_view name);
 
-// The entry first. A node from an older store, from another person or from a bundled kernel has none.
-std::vector<OwnFile> own_files_of(const Workspace& workspace, lineage::Store& store, lineage::NodeId node);
+// The entry first: `entry`, if the node was ever found there. A node from an older store, from another person
+// or from a bundled kernel has none.
+std::vector<OwnFile> own_files_of(const Workspace& workspace, lineage::Store& store, lineage::NodeId node,
+                                  const fs::path& entry = {});
 
 // The source's node, if it has one.
 std::optional<lineage::NodeId> find_node(const Workspace& workspace, lineage::Store& store,

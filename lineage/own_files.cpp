@@ -5,16 +5,23 @@
 
 namespace pond::lineage {
 
-void set_own_files(Store& store, NodeId node, const std::vector<StoredFile>& files) {
-  store.run("DELETE FROM own_file WHERE node = ?", {node});
+void add_own_files(Store& store, NodeId node, const std::vector<StoredFile>& files) {
+  if (store.integer("SELECT 1 FROM own_file WHERE node = ? AND position = 0 AND path = ?",
+                    {node, files.front().path}))
+    return;
+  const auto copy = store.integer("SELECT count(*) FROM own_file WHERE node = ? AND position = 0", {node});
   for (size_t position = 0; const auto& [path, bytes] : files)
-    store.run("INSERT INTO own_file VALUES (?, ?, ?, ?)", {node, position++, path, add_file(store, bytes)});
+    store.run("INSERT INTO own_file VALUES (?, ?, ?, ?, ?)",
+              {node, copy, position++, path, add_file(store, bytes)});
 }
 
-std::vector<StoredFile> own_files_of(Store& store, NodeId node) {
-  return store.all(
-      "SELECT path, bytes FROM own_file JOIN file ON file.id = file WHERE node = ? ORDER BY position", {node},
-      [](Row& row) { return StoredFile{row.text(), row.text()}; });
+std::vector<StoredFile> own_files_of(Store& store, NodeId node, std::string_view entry) {
+  return store.all(R"sql(
+    SELECT path, bytes FROM own_file JOIN file ON file.id = file WHERE node = ?1 AND copy = (
+      SELECT copy FROM own_file JOIN file ON file.id = file WHERE node = ?1 AND position = 0
+      ORDER BY path != ?2, length(bytes), copy)
+    ORDER BY position)sql",
+                   {node, entry}, [](Row& row) { return StoredFile{row.text(), row.text()}; });
 }
 
 bool holds_bytes(Store& store, std::string_view bytes) {

@@ -171,6 +171,10 @@ void set_last_run(Store& store, std::string_view problem, std::string_view kerne
   store.run("UPDATE head SET run = ? WHERE problem = ? AND kernel = ?", {run, problem, kernel});
 }
 
+void forget_last_runs(Store& store, std::string_view kernel) {
+  store.run("UPDATE head SET run = NULL WHERE kernel = ?", {kernel});
+}
+
 std::optional<NodeId> last_judged_node(Store& store) {
   return store.integer("SELECT node FROM run ORDER BY id DESC");
 }

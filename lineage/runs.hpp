@@ -53,6 +53,7 @@ std::vector<std::string> failed_cases(Store& store, RunId run);
 
 // Notes that this was the kernel file's last run on the problem. The file must have a head.
 void set_last_run(Store& store, std::string_view problem, std::string_view kernel, RunId run);
+void forget_last_runs(Store& store, std::string_view kernel);
 // The node of the last run of all, and of the kernel file's last run on any problem.
 std::optional<NodeId> last_judged_node(Store& store);
 std::optional<NodeId> last_judged_node(Store& store, std::string_view kernel);

@@ -29,11 +29,12 @@ CREATE INDEX IF NOT EXISTS node_by_problem ON node (problem, place);
 CREATE INDEX IF NOT EXISTS node_by_tokens ON node (token_key);
 CREATE INDEX IF NOT EXISTS node_by_folder ON node (problem, folder) WHERE file NOT NULL;
 
--- The files that the user wrote, from which a node's source was bundled. The first is the entry.
+-- The files that the user wrote, from which a node's source was bundled. The first is the entry. A source
+-- that was found again in another place has another copy.
 CREATE TABLE IF NOT EXISTS own_file (
-  node INTEGER NOT NULL REFERENCES node, position INTEGER NOT NULL, path TEXT NOT NULL,
+  node INTEGER NOT NULL REFERENCES node, copy INTEGER NOT NULL, position INTEGER NOT NULL, path TEXT NOT NULL,
   file INTEGER NOT NULL REFERENCES file,
-  PRIMARY KEY (node, position)) WITHOUT ROWID;
+  PRIMARY KEY (node, copy, position)) WITHOUT ROWID;
 
 CREATE TABLE IF NOT EXISTS edge (
   child INTEGER NOT NULL REFERENCES node,
@@ -224,7 +225,7 @@ CREATE VIEW IF NOT EXISTS sources AS
   SELECT node.id AS node, sha256, length(bytes) AS size, CAST(bytes AS TEXT) AS text
   FROM node JOIN file ON file.id = node.file;
 CREATE VIEW IF NOT EXISTS own_files AS
-  SELECT node, position, path, sha256, length(bytes) AS size FROM own_file JOIN file ON file.id = file;
+  SELECT node, copy, position, path, sha256, length(bytes) AS size FROM own_file JOIN file ON file.id = file;
 CREATE VIEW IF NOT EXISTS edges AS SELECT child, parent, position, kind FROM edge;
 CREATE VIEW IF NOT EXISTS tags AS SELECT name, node FROM tag;
 CREATE VIEW IF NOT EXISTS notes AS SELECT id, node, text, dead_end, figure, created FROM note;

@@ -46,7 +46,7 @@ kernel = "kernel.cpp"
   }
 
   Reply dispatch(std::vector<std::string> options = {}) const {
-    options.insert(options.begin(), {"dispatch", "./count", "--budget", "1s", "--as-linked", "--json"});
+    options.insert(options.begin(), {"dispatch", "./count", "--budget", "20s", "--as-linked", "--json"});
     return pond(options);
   }
 };

@@ -23,6 +23,7 @@ struct TwoVersions : FakeWork {
 
 TEST_CASE("checkout puts back the user's files byte for byte, and the next try descends from them") {
   TwoVersions work;
+  work.judge(work.file("bundle", resolve_source(work.workspace, "@1", {}).text));
   const CheckedOut result = check_out(work.workspace, {"@1"});
   CHECK(result.files == std::vector{work / "src/main.cpp", work / "lib/time.hpp"});
   CHECK(read_file(work / "src/main.cpp") == work.first_entry);

@@ -147,6 +147,13 @@ TEST_CASE("edits that gain nothing win by luck no more, and the brief keeps to i
   CHECK_CONTAINS(work.briefs.back(), "## Your turn");
 }
 
+TEST_CASE("a fault that an edit has from the best is not blamed on the edit alone") {
+  ScriptedClimb work;
+  work.file("main", fake_source({1000}, "seed"));
+  CHECK(work.run({work.writes(fake_source({900}, "seed"))}).end == ClimbEnd::no_best);
+  CHECK(work.best() == 0);
+}
+
 TEST_CASE("a climb ends near the floor") {
   ScriptedClimb work;
   work.attempt(work / "main.cpp");

@@ -91,11 +91,15 @@ TEST_CASE("a named rival decides nothing about @best, and makes no dead end") {
   CHECK(work.best() == faster.judged.node);
   CHECK(work.column(dead_end_nodes).empty());
 
+  work.attempt(work.file("wrong", fake_source({1}, "first")),
+               {.judging = {.conditions = {.time_limit = 1}}, .against = "@1"});
+  CHECK(work.column(dead_end_nodes).empty());
+
   const int comparisons = work.runner.comparisons;
   CHECK(!work.attempt(work.file("faster", fake_source({50})), {.against = "@best"}).with_best);
   CHECK(work.runner.comparisons == comparisons + 1);
-  CHECK(work.best() == 6);
-  CHECK_THROWS_AS(work.attempt("@6", {.against = work.file("wrong", fake_source({1}, "first"))}), InputError);
+  CHECK(work.best() == 7);
+  CHECK_THROWS_AS(work.attempt("@7", {.against = work.file("wrong", fake_source({1}, "first"))}), InputError);
 }
 
 TEST_CASE("a try whose rival has lost its place meanwhile meets the new best") {

@@ -73,8 +73,8 @@ void put_back(const Workspace& workspace, lineage::NodeId node, const std::vecto
     const std::string problem = problem_of_node(store, node);
     const std::string kernel = kernel_name(workspace, fs::canonical(files.front().path));
     set_head(store, problem, kernel, node);
-    const auto runs = runs_of(store, node);
-    if (!runs.empty() && !last_judged_node(store, kernel))
+    forget_last_runs(store, kernel);  // so that the file is again for the node's problem
+    if (const auto runs = runs_of(store, node); !runs.empty())
       set_last_run(store, problem, kernel, runs.front().id);
   });
 }

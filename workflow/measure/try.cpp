@@ -216,11 +216,12 @@ class Trying {
     }
   }
 
-  // Only a failure, or a loss to the best in a plain try, makes a dead end.
+  // Only an official failure, or a loss to the best in a plain try, makes a dead end.
   std::optional<lineage::Note> dead_end_of(const Meeting& meeting, bool for_best) const {
     const auto note = [&](const char* by_default, const std::string& figure) {
       return lineage::Note{node(), judging_.message.empty() ? by_default : judging_.message, true, figure};
     };
+    if (!judging_.is_official()) return std::nullopt;
     if (meeting.decision == Decision::failed) return note("it failed", figure_of_failure(result(), meeting));
     if (meeting.decision == Decision::worse && for_best && !named_)
       return note("it was slower", figure_of_loss(meeting));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "history/best.hpp"
 #include "support/error.hpp"
@@ -13,6 +14,8 @@
 #include "workflow/measure/climb/journal.hpp"
 #include "workflow/measure/climb/rules.hpp"
 #include "workflow/measure/inspect/quick.hpp"
+#include "workspace/saved_cases.hpp"
+#include "workspace/write_guard.hpp"
 
 namespace pond {
 namespace {
@@ -125,6 +128,8 @@ class Climbing {
       go_back();
     }
     read_best_source();
+    for (const OwnFile& own : best_source_.own_files)  // or a bad edit could not be undone
+      WriteGuard(workspace_).check({.path = own.path, .replaces = OutputFile::Replaces::kernel});
     const std::string rules = digest_of_rules(workspace_, best_source_, options_);
     if (resumes && rules != journal_.rules) return ClimbEnd::rules_changed;
     journal_.rules = rules;
@@ -180,7 +185,7 @@ class Climbing {
       turn.end = ClimbEnd::rules_changed;
     } else {
       judge_edit(edit, turn);
-      best = present_best();
+      best = vetted_best(turn);
       if (!best) turn.end = ClimbEnd::no_best;
     }
     idle_turns_ = turn.decision == "editor_failed" || turn.decision == "unchanged" ? idle_turns_ + 1 : 0;
@@ -199,6 +204,22 @@ class Climbing {
   std::optional<lineage::NodeId> present_best() const {
     auto store = read_store(workspace_);
     return best_node(store, find_setting(store, problem_of_node(store, journal_.best), setting_).value());
+  }
+
+  // Whichever try has found a new best, that of the climb or one by the editor, it must pass on fresh seeds
+  // too.
+  std::optional<lineage::NodeId> vetted_best(Turn& turn) {
+    auto best = present_best();
+    while (best && best != journal_.best && fails_on_fresh_seeds(*best, turn)) best = present_best();
+    if (best && best != journal_.best && turn.decision != to_string(Decision::better))
+      turn.outcome += fmt::format(" By other runs, {} is now the best, and is in place.", node_name(*best));
+    return best;
+  }
+
+  // The climb itself has saved a case.
+  void accept_new_rules() {
+    journal_.rules = digest_of_rules(workspace_, best_source_, options_);
+    journal_.save();
   }
 
   void judge_edit(const Edit& edit, Turn& turn) {
@@ -225,7 +246,7 @@ class Climbing {
 
   // Against the problem's reference or, without one, the best so far, whose answers are not sure enough to be
   // saved.
-  std::optional<Finding> stress_edit() const {
+  std::optional<Finding> stress_edit() {
     const Problem& problem = *best_source_.problem;
     if (problem.is_function()) return std::nullopt;  // its inputs come from seeds
     const bool has_judge = problem.reference || problem.interactor;
@@ -237,10 +258,12 @@ class Climbing {
                                                .budget_ns = stress_budget_of_turn_ns,
                                                .most_runs = stress_runs_of_turn,
                                                .save = has_judge});
+      if (stressed.failure && stressed.failure->saved) accept_new_rules();
       if (stressed.interrupted) throw Interrupted();
       return stressed.failure;
     } catch (const InputError& error) {  // there is no generator, or the source does not compile
-      log::debug("it is not stressed: {}", error.what());
+      if (!std::exchange(has_said_why_not_stressed_, true))
+        log::info("the edit is not stressed: {}", lines_of(error.what()).at(0));
       return std::nullopt;
     }
   }
@@ -248,7 +271,7 @@ class Climbing {
   bool fails_stress(Turn& turn) {
     const auto finding = stress_edit();
     if (!finding) return false;
-    if (finding->saved) journal_.rules = digest_of_rules(workspace_, best_source_, options_);
+    if (finding->saved) judge_node(journal_.best, {});  // from which the edit may have the fault
     turn.node = record_visit(workspace_, resolve_source(workspace_, file_, options_), {}, turn.message).node;
     record_failure(turn, fmt::format("{} on a generated input", to_string(finding->result.verdict)),
                    finding_detail(*finding));
@@ -277,18 +300,43 @@ class Climbing {
     turn.ratio = tried.meeting.ratio();
     if (tried.meeting.decision == Decision::failed)
       turn.detail = tried.figure + "\n" + failure_detail(tried.judged.result);
-    if (tried.meeting.has_won() && best_source_.problem->is_function()) judge_on_fresh_seeds(turn);
   }
 
-  // A failure there ends the winner's rank, so the best is again the one before it.
-  void judge_on_fresh_seeds(Turn& turn) {
-    JudgeRequest request = try_request(turn.message).for_judging();
-    request.seeds = fresh_seeds_of_winner;
-    const JudgeResult result =
-        judge_source(workspace_, runner_, source_to_judge(workspace_, request), request).result;
-    if (result.verdict != Verdict::accepted)
+  // With a seed, on several from that one on.
+  JudgeResult judge_node(lineage::NodeId node, std::optional<int64_t> seed) {
+    JudgeRequest request{.spec = node_name(node),
+                         .source = options_,
+                         .conditions = {.seed = seed},
+                         .runs = 1,
+                         .fail_fast = true,
+                         .runner_choice = request_.runner_choice};
+    request.source.defines.clear();
+    request.source.language = best_source_.language;
+    if (seed) request.seeds = fresh_seeds_of_winner;
+    return judge_source(workspace_, runner_, source_to_judge(workspace_, request), request).result;
+  }
+
+  // The seed is saved as a case, or the same code could come back on a luckier one.
+  bool fails_on_fresh_seeds(lineage::NodeId node, Turn& turn) {
+    const Problem& problem = *best_source_.problem;
+    if (!problem.is_function()) return false;
+    const JudgeResult result = judge_node(node, fresh_seed());
+    const auto failed = std::ranges::find_if(
+        result.cases, [](const CaseResult& test) { return test.verdict != Verdict::accepted; });
+    if (failed == result.cases.end()) return false;
+    if (const auto own = std::ranges::find(problem.cases, failed->name, &Case::name);
+        own != problem.cases.end() && !own->saved) {
+      Case test = *own;
+      test.seed = failed->seed;
+      record_refutation(workspace_,
+                        resolve_source(workspace_, node_name(node), {.problem = options_.problem}),
+                        save_case(workspace_, problem, test).stem());
+      accept_new_rules();
+    }
+    if (node == turn.node)
       record_failure(turn, fmt::format("{} on a fresh seed", to_string(result.verdict)),
                      failure_detail(result));
+    return true;
   }
 
   const Workspace& workspace_;
@@ -304,6 +352,7 @@ class Climbing {
   Source best_source_;
   Setting setting_;
   Brief brief_;
+  bool has_said_why_not_stressed_ = false;
   int idle_turns_ = 0;  // in a row
 };
 
@@ -320,6 +369,8 @@ Climbed climb(const Workspace& workspace, Runner& runner, const ClimbTools& tool
     throw InputError(
         "a climb edits a file, and {0} is none; `pond checkout` or `pond gen -o FILE` makes one of it",
         request.file);
+  if (!request.source.added_flags.empty())
+    throw InputError("runs with --define or --flag never rank, so a climb takes neither");
   return Climbing(workspace, runner, tools, request).run(on_turn);
 }
 

@@ -39,12 +39,12 @@ void go_back_to(const Workspace& workspace, lineage::NodeId node, const fs::path
                 const SourceOptions& options) {
   const Uninterrupted shield;
   auto store = read_store(workspace);
-  const StoredSource stored = load_stored_source(workspace, store, node_name(node));
-  if (!stored.own_files.empty() && stored.own_files.front().path == file) {
-    put_back_without_loss(workspace, store, node, stored.own_files);
+  if (const auto own = own_files_of(workspace, store, node, file); !own.empty() && own.front().path == file) {
+    put_back_without_loss(workspace, store, node, own);
     if (stands_for(workspace, store, file, options, node)) return;
   }
-  put_back_without_loss(workspace, store, node, {{file, stored.text}});
+  put_back_without_loss(workspace, store, node,
+                        {{file, load_stored_source(workspace, store, node_name(node)).text}});
 }
 
 }  // namespace pond
