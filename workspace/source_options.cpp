@@ -49,6 +49,7 @@ void bundle_into(const Workspace& workspace, const SourceOptions& options, Sourc
   JuryIncludes includes = own ? includes_of(own->program) : JuryIncludes();
   std::ranges::copy(options.search_path(workspace), std::back_inserter(includes.folders));
   generator::IncludePath path(entry, includes.folders, workspace.root());
+  if (own) path.allow(source.problem->folder);
   for (const auto& library : source.profile.libraries) path.leave_to_compiler(library);
   auto bundle = is_file ? generator::bundle(entry, path, is_system_header)
                         : generator::bundle_text(source_on_stdin(), entry, path, is_system_header);

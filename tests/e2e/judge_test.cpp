@@ -51,7 +51,7 @@ TEST_CASE("bad input is exit 2, and is named") {
       {{"a.cpp", "-p", "broken"}, "problem.toml:2: unknown key 'time_limt'; did you mean time_limit?"},
       {{"a.cpp", "-p", "empty"}, "no test cases"},
       {{"a.cpp", "-p", "ok", "--time-limit", "3"}, "unit"},
-      {{"a.cpp", "-p", "ok", "--lang", "C++23"}, "C++17"},
+      {{"a.cpp", "-p", "ok", "--lang", "C++29"}, "C++17"},
   };
   for (const auto& [arguments, named] : examples) {
     const JudgeReply judged = judge_with(arena, arguments);

@@ -60,10 +60,10 @@ TEST_CASE("the report shows times, the lineage, notes and diffs, and text stays 
 }
 
 TEST_CASE("the report plots each swept knob") {
-  const Arena arena;
+  const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   REQUIRE(
-      arena.pond({"tune", "k.cpp", "-p", "twice", "-D", "delay=1,5", "-D", "unused=0,1", "--budget", "3s"})
+      arena.pond({"tune", "k.cpp", "-p", "twice", "-D", "delay=1,5", "-D", "unused=0,1", "--budget", "30s"})
           .code == 0);
   REQUIRE(arena.pond({"report"}).code == 0);
   for (const char* knob : {"delay", "unused"})

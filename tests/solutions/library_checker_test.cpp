@@ -20,6 +20,7 @@ TEST_CASE(
   const Playground playground;
   const std::string input = "2 2\n1 2\n3 4\n", answer = "3 10 8\n";
   playground.write("pond.toml", "problems = ['clone']");
+  playground.write("clone/common/random.h", "");
   write_files(playground, "clone/convolution/convolution_mod",
               {{"info.toml", "timelimit = 5.0\n[[tests]]\nname = 'example.in'\nnumber = 1\n"},
                {"hash.json",
