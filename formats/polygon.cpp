@@ -96,7 +96,7 @@ class PackageReader {
   }
 
   std::string named_file(const char* key, std::string_view standard) const {
-    const std::string name = (root_ / "judging").attribute(key);
+    std::string name = (root_ / "judging").attribute(key);
     if (name.empty() || lower(name) == standard) return "";
     if (problem_.interactor) refuse(root_ / "judging", key, "a dialogue through files");
     return name;

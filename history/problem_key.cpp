@@ -28,7 +28,7 @@ std::optional<std::string> ProblemKey::location(const Workspace& workspace) cons
 
 ProblemKey key_of(const Workspace& workspace, lineage::Store& store, const Problem& problem) {
   const std::string own = workspace.place_of(problem);
-  const ProblemKey by_id{problem.id, own}, by_path{name_by_path(problem.id, own), own};
+  ProblemKey by_id{problem.id, own}, by_path{name_by_path(problem.id, own), own};
   if (!folders_of(store, by_path.name).empty()) return by_path;
   auto claims = folders_of(store, problem.id);
   if (std::ranges::count(claims, own) > 0) return by_id;

@@ -20,8 +20,10 @@ bool has_honest_braces(Tokens code) {
     if (!code[at].starts_directive()) continue;
     const Tokens directive = directive_at(code, at);
     int own_depth = 0;
-    for (const Token& token : directive)
-      if ((own_depth += brace_step(token)) < 0) return false;
+    for (const Token& token : directive) {
+      own_depth += brace_step(token);
+      if (own_depth < 0) return false;
+    }
     if (own_depth != 0) return false;
     const std::string name = directive.size() > 1 ? directive[1].spelling() : "";
     if (name.starts_with("if")) depths_at_if.push_back(depth);

@@ -20,6 +20,7 @@ Proposal become_fake(const Original&, Draft draft) {
   return draft;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): every step has this signature
 Proposal decline_always(const Original&, Draft) { return Declined{"it is unsure"}; }
 
 struct FakeBoosting : FakeWork {

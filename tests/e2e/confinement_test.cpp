@@ -28,7 +28,7 @@ struct Visit : Playground {
     return write_files(*this, name, files);
   }
 
-  fs::path zipped(const fs::path& folder) const {
+  static fs::path zipped(const fs::path& folder) {
     fs::path zip = folder.string() + ".zip";
     zip_folder(zip, folder);
     return zip;

@@ -14,7 +14,7 @@ namespace {
 
 bool lacks_sshd() { return std::getenv("POND_TEST_SSHD") == nullptr; }
 
-struct RemoteArena : Arena {
+struct RemoteArena : SleepingArena {
   RemoteArena() {
     write("k.cpp", knobbed_kernel);
     set_variable("PATH", fmt::format("{}:{}", (path() / "bin").string(), std::getenv("PATH")));

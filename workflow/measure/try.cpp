@@ -247,7 +247,7 @@ class Trying {
     const std::string problem = problem_of_node(store, node());
     tried_.best = best_node(store, setting_);
     if (tried_.best) tried_.contender = unmet_contender(store, setting_, *tried_.best);
-    const auto plain = current_setting(workspace_, store, problem, *source_.problem, source_.setting.tests);
+    const auto plain = current_setting(workspace_, store, problem, source_.problem, source_.setting.tests);
     if (plain) tried_.plain_best = best_node(store, plain->id);
   }
 
