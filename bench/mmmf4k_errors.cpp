@@ -3,6 +3,7 @@
 // product, whose own error is below 0.001.
 #include <cstdio>
 #include <cstdlib>
+#include <numbers>
 #include <string>
 
 #include "mmmf4k/inputs.hpp"
@@ -32,7 +33,7 @@ class Tail {
     double above = total_;
     for (int bin = 1; bin < bins; ++bin) {
       above -= counts_[bin - 1];
-      const double error = bin * bin_width, normal = total_ * std::erfc(error / rms / std::sqrt(2.0));
+      const double error = bin * bin_width, normal = total_ * std::erfc(error / rms / std::numbers::sqrt2);
       std::printf("| %.1f | %.2f | %.0f | %.6g | %.3f |\n", error, error / rms, above, normal,
                   above / normal);
     }
