@@ -2,7 +2,7 @@
 // writes a given number of bytes. The judge's default language builds it, and that may be C.
 //
 //   PROGRAM map|read|direct BYTES
-// NOLINTBEGIN(modernize-*)
+// NOLINTBEGIN(modernize-*,misc-use-anonymous-namespace)
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,4 +62,4 @@ int main(int argc, char** argv) {
     if (write(STDOUT_FILENO, buffer, left < buffer_bytes ? left : (long)buffer_bytes) < 0) return 1;
   return 0;
 }
-// NOLINTEND(modernize-*)
+// NOLINTEND(modernize-*,misc-use-anonymous-namespace)

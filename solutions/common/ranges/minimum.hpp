@@ -72,8 +72,9 @@ class Minimum {
       const std::size_t first = bounds[2 * i], last = bounds[2 * i + 1] - 1;
       const std::size_t last_block = last / block, next_block = std::min(first / block + 1, last_block);
       const std::size_t r = row_for(last_block - next_block), span = std::size_t{1} << r >> 1;
-      least[i] = std::min(std::min(to_end_[first], from_start_[last]),
-                          std::min(row(r)[next_block], row(r)[last_block - span]));
+      const Value of_ends = std::min(to_end_[first], from_start_[last]);
+      const Value of_blocks = std::min(row(r)[next_block], row(r)[last_block - span]);
+      least[i] = std::min(of_ends, of_blocks);
       narrow[narrow_count] = i;
       narrow_count += first / block == last_block;
     }
