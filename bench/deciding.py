@@ -12,9 +12,14 @@ REAL_PROBLEM = "zalgorithm"
 # It spins before the program starts, which is timed. Its mark makes each source new to the cache.
 SPIN = """
 [[gnu::used]] long mark_of_this_source = {mark};
-[[gnu::constructor]] static void spin() {{
+extern "C" [[gnu::constructor]] void spin() {{
   for (unsigned long step = 0, x = 1; step < {steps}ul; ++step) asm volatile("imul %0, %0" : "+r"(x));
 }}
+"""
+
+# A source that runs `main` from .preinit_array ends before any constructor, so the spin must come first there.
+SPIN_EARLY = r"""
+asm(".pushsection .preinit_array, \"aw\"; .quad spin; .popsection");
 """
 
 NAIVE_PRODUCT = """
@@ -34,7 +39,8 @@ def _timed(*arguments: str | Path) -> tuple[Any, float]:
 
 def _fresh(text: str, steps: int = 0) -> Path:
     source = Path("main.cpp")
-    source.write_text(text + SPIN.format(mark=time.time_ns(), steps=steps))
+    early = SPIN_EARLY if ".preinit_array" in text else ""
+    source.write_text(early + text + SPIN.format(mark=time.time_ns(), steps=steps))
     return source
 
 
