@@ -10,6 +10,9 @@
 namespace pond {
 namespace {
 
+// Where layout moved a sort by 30%, dead code moved its mean over the layouts by up to 3%.
+constexpr double share_of_spread_left = 1. / 8;
+
 size_t pairs_in(const PairedTimes& times) { return std::min(times.a.size(), times.b.size()); }
 
 std::vector<double> ratios_of(const PairedTimes& times) {
@@ -45,17 +48,33 @@ std::optional<LayoutEffect> layout_effect(const PairedTimes& times, int side, co
                       friedman > chi_squared_at_1_percent};
 }
 
+// The larger of the two sides' spreads, of those that are shown.
+double shown_spread(const PairedTimes& times, const Draws& draws) {
+  double spread = 0;
+  for (const int side : {0, 1})
+    if (const auto effect = layout_effect(times, side, draws); effect && effect->shown)
+      spread = std::max(spread, effect->spread);
+  return spread;
+}
+
+std::vector<double> ratios_of_blocks(std::span<const double> ratios) {
+  std::vector<double> blocks(ratios.size() / layout_count);
+  for (size_t i = 0; i < blocks.size(); ++i)
+    blocks[i] = combine_times(ratios.subspan(i * layout_count, layout_count), Objective::geomean);
+  return blocks;
+}
+
 Ratio ratio_of(const PairedTimes& times, const Draws& draws) {
   const std::vector<double> ratios = ratios_of(times);
-  const auto moves = [&](int side) {
-    return layout_effect(times, side, draws).value_or(LayoutEffect()).shown;
-  };
-  std::vector<double> blocks(ratios.size() / layout_count);
-  if (blocks.size() < fewest_pairs_for_interval || (!moves(0) && !moves(1))) return estimate_ratio(ratios);
-  for (size_t i = 0; i < blocks.size(); ++i)
-    blocks[i] = combine_times(std::span(ratios).subspan(i * layout_count, layout_count), Objective::geomean);
-  Ratio ratio = estimate_ratio(blocks);
+  const double spread = shown_spread(times, draws);
+  const bool by_blocks = spread > 0 && ratios.size() >= fewest_pairs_for_interval * layout_count;
+  Ratio ratio = estimate_ratio(by_blocks ? ratios_of_blocks(ratios) : ratios);
   ratio.pairs = ratios.size();
+  if (ratio.low && ratio.high) {
+    const double margin = std::pow(1 + spread, share_of_spread_left);
+    *ratio.low /= margin;
+    *ratio.high *= margin;
+  }
   return ratio;
 }
 

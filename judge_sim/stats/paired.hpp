@@ -6,7 +6,9 @@
 // Layouts are drawn anew for each pair, so what they do to a time is part of that noise. But a median ignores
 // a minority: it would not see that A is twice as slow in one layout of four, and B in none. So when layout
 // is shown to move either source, the unit is a block of rounds, in which each source has taken every layout
-// once, and the ratio is that of the geometric means over the layouts.
+// once, and the ratio is that of the geometric means over the layouts. Those are only a few of all that
+// there are, and more pairs do not make up for that, so the interval is then widened by a share of the
+// effect.
 #pragma once
 
 #include <array>

@@ -252,6 +252,16 @@ TEST_CASE("a luckier layout is no gain, but being fast in every layout is") {
   CHECK_FALSE(aligned.layout_effects[1]->shown);
 }
 
+TEST_CASE("what a few layouts leave of a large effect is no gain, however many pairs there are") {
+  Simulation simulation;
+  simulation.times = {{1, 1}};
+  simulation.layouts = {{{1.3, 1, 1.06, 1.02}, {1, 1.3, 1, 1}}};
+  simulation.plan.rounds = 1000;
+  const Ratio ratio = simulation.run().overall.value();
+  CHECK(ratio.median < 0.99);
+  CHECK(ratio.change() == Change::inconclusive);
+}
+
 TEST_CASE("the budget is kept, and one too small for a round gives no ratio") {
   Simulation simulation = tiny_and_large(Objective::geomean);
   simulation.plan.budget_ns = 320;
