@@ -57,7 +57,7 @@ TEST_CASE("a sweep resumes after Ctrl-C, but not after an edit") {
   const SleepingArena arena;
   arena.write("k.cpp", knobbed_kernel);
   const std::vector<std::string> command{"tune", "k.cpp",          "-p",       "twice",
-                                         "-D",   "delay=1,2,3,40", "--budget", "3s"};
+                                         "-D",   "delay=1,2,3,40", "--budget", "2min"};
   const auto interrupt = [&](const std::string& sweep) {
     Launch launch = arena.launch(command);
     launch.arguments.insert(launch.arguments.begin(), pond_binary());
