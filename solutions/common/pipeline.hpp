@@ -31,4 +31,25 @@ INLINE void pipeline(std::ptrdiff_t count, Start start, Work work, Finish finish
   finish(count - 1, worked);
 }
 
+// One operation of a skewed loop. It is done for the item that lies `Lag` behind the newest.
+template <int Lag, class Work>
+struct Stage {
+  Work work;
+};
+
+template <int Lag, class Work>
+INLINE Stage<Lag, Work> stage(Work work) {
+  return {work};
+}
+
+// Takes `Count` items through all stages, fully unrolled. The last stage comes first. With lags that cover the
+// latencies, no operation waits in the processor's scheduler.
+template <int Count, int... Lags, class... Works>
+INLINE void skewed(Stage<Lags, Works>... stages) {
+  constexpr int steps = Count + std::max({Lags...});
+#pragma GCC unroll 256
+  for (int newest = 0; newest < steps; ++newest)
+    ((newest >= Lags && newest - Lags < Count ? stages.work(newest - Lags) : void()), ...);
+}
+
 }  // namespace avx2

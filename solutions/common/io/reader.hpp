@@ -114,16 +114,10 @@ class Reader {
         list_words();
         return values;
       }
-      LineParser<T> parser(values);
-      const char* const text = piece_.data();
       const std::ptrdiff_t whole_lines = piece_.size() / avx2::line_bytes * avx2::line_bytes;
-      close_piece_at(for_lines(text, whole_lines, [&](std::ptrdiff_t line, std::uint64_t ends) INLINED {
-        if (knob::map_input) avx2::prefetch<1>(text + line + knob::piece_bytes);
-        parser.add(text + line, ends);
-        return parser.end() <= full;
-      }));
-      parser.store_pending();
-      values = parser.end();
+      const ParsedLines<T> parsed = parse_lines(piece_.data(), whole_lines, values, full);
+      close_piece_at(parsed.bytes);
+      values = parsed.end;
     }
     // A few lines hold the remaining values, and the text after them may be for records again.
     constexpr std::size_t few_lines = 7 * avx2::line_bytes;

@@ -15,13 +15,13 @@ struct Reversed {
 // Takes the eight lowest bits of `ends`. Lanes for which there is none hold anything. Loads from line[-16] to
 // line[63].
 INLINE Reversed load_reversed(const char* line, std::uint64_t& ends) {
-  const __m128i* records[8];
-  UNROLLED for (const __m128i*& record : records) {
-    record = reinterpret_cast<const __m128i*>(line + _tzcnt_u64(ends)) - 1;
-    ends &= ends - 1;
+  constexpr int half = 4;
+  __m256i records[half];  // record i in the lower half, and record i + 4 in the upper
+  UNROLLED for (int i = 0; i < 2 * half; ++i, ends &= ends - 1) {
+    const __m128i record = _mm_loadu_si128(reinterpret_cast<const __m128i*>(line + _tzcnt_u64(ends)) - 1);
+    records[i % half] = i < half ? _mm256_castsi128_si256(record) : _mm256_inserti128_si256(records[i % half], record, 1);
   }
-  const __m256i a = load_halves(records[0], records[4]), b = load_halves(records[1], records[5]);
-  const __m256i c = load_halves(records[2], records[6]), d = load_halves(records[3], records[7]);
+  const auto [a, b, c, d] = records;
   const __m256i eights =
       _mm256_setr_epi64x(0x0001020304050607, 0x08090A0B0C0D0E0F, 0x0001020304050607, 0x08090A0B0C0D0E0F);
   const __m256i fours =
@@ -84,15 +84,11 @@ class LineParser {
 
   // `ends` is as for_lines() gives it. Up to a vector of values after the last may change.
   INLINE void add(const char* line, std::uint64_t ends) {
-    T* const last = next_ + __builtin_popcountll(ends);
-    do {
-      const Twos twos = join_twos<std::is_signed_v<T>>(pending_);
-      pending_ = load_reversed(line, ends);
-      avx2::store_anywhere(pending_to_, join_all(twos));
-      pending_to_ = next_;
-      next_ += lanes<T>;
-    } while (ends != 0);
-    next_ = last;
+    asm("" : "+r"(line));  // or gcc splits it into parts, and adds those to each record's address
+    T* const first = next_;
+    next_ += __builtin_popcountll(ends);
+    add_vector(line, ends, first);
+    while (__builtin_expect(ends != 0, 0)) add_vector(line, ends, pending_to_ + lanes<T>);
   }
 
   // Call it after the last line.
@@ -103,8 +99,34 @@ class LineParser {
   T* end() const { return next_; }
 
  private:
+  INLINE void add_vector(const char* line, std::uint64_t& ends, T* to) {
+    const Twos twos = join_twos<std::is_signed_v<T>>(pending_);
+    pending_ = load_reversed(line, ends);
+    avx2::store_anywhere(std::exchange(pending_to_, to), join_all(twos));
+  }
+
   Reversed pending_{};
   T *pending_to_, *next_;
 };
+
+template <class T>
+struct ParsedLines {
+  std::ptrdiff_t bytes;
+  T* end;
+};
+
+// Parses `size` bytes, a multiple of 64 and not 0, or stops after the line that takes the values past `full`.
+// It is a function of its own, so that its loop has all the registers.
+template <class T>
+__attribute__((noinline)) ParsedLines<T> parse_lines(const char* text, std::ptrdiff_t size, T* values, const T* full) {
+  LineParser<T> parser(values);
+  const std::ptrdiff_t bytes = for_lines(text, size, [&](std::ptrdiff_t line, std::uint64_t ends) INLINED {
+    if (knob::map_input) avx2::prefetch<1>(text + line + knob::piece_bytes);
+    parser.add(text + line, ends);
+    return parser.end() <= full;
+  });
+  parser.store_pending();
+  return {bytes, parser.end()};
+}
 
 }  // namespace io

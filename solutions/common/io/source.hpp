@@ -50,9 +50,13 @@ class Source {
     // Only an unread file is mapped. Asking also rules out duck.ac, where lseek fails and mmap gives zeros.
     if (!knob::map_input || lseek(STDIN_FILENO, 0, SEEK_CUR) != 0 || fstat(STDIN_FILENO, &status) != 0)
       return {};
-    void* mapped = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, STDIN_FILENO, 0);
+    void* mapped = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
     if (mapped == MAP_FAILED) return {};
-    return {static_cast<const char*>(mapped), std::size_t(status.st_size)};
+    // Linux maps 64 KB around a fault. MAP_POPULATE would also look up each page once more.
+    constexpr std::size_t mapped_by_fault = 64 << 10;
+    const std::string_view text(static_cast<const char*>(mapped), status.st_size);
+    for (std::size_t at = 0; at < text.size(); at += mapped_by_fault) asm volatile("" : : "r"(text[at]));
+    return text;
   }
 
   void refill() {

@@ -85,7 +85,8 @@ INLINE Products operator+(Products a, Products b) { return {a.even + b.even, a.o
 INLINE Products operator-(Products a, Products b) { return {a.even - b.even, a.odd - b.odd}; }
 
 // The value is computed here, and not wherever the compiler likes.
-INLINE Words in_order(Words x) {
+template <class Vector>
+INLINE Vector in_order(Vector x) {
   asm volatile("" : "+x"(x));
   return x;
 }

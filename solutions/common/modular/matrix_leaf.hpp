@@ -17,16 +17,19 @@
 #pragma once
 
 #include "common/modular/field.hpp"
+#include "common/pipeline.hpp"
 
 namespace knob {
-constexpr int tile_rows = 4;     // of eight columns each
-constexpr int tile_unroll = 16;  // steps of a tile for each pass of its loop
+// By how many vectors each operation of a product trails its addition.
+constexpr int shuffle_lag = 2, multiply_lag = 3, sum_lag = 6;
 }  // namespace knob
-static_assert(32 % knob::tile_rows == 0 && 16 % knob::tile_unroll == 0, "both must divide a leaf");
+static_assert(0 <= knob::shuffle_lag && knob::shuffle_lag < knob::multiply_lag && knob::multiply_lag < knob::sum_lag,
+              "the operations must keep their order");
 
 namespace modular {
 
 constexpr int leaf_side = 32, leaf_area = leaf_side * leaf_side, row_vectors = leaf_side / 8;
+constexpr int row_sums = 2 * row_vectors;  // the vectors of 64 bits for a row of C: its even columns, then its odd ones
 
 // From [-2^30, 2^30) to centred. Bits 29 and 30 tell which quarter of that range x is in.
 INLINE Words centre(Words x) {
@@ -46,10 +49,16 @@ INLINE void store_paired(Residue* place, bool is_odd_row, Words x) {
 // The product of the two halves of each 64-bit lane.
 INLINE Sums pair_products(Operand pairs) { return wide_product(pairs.even, pairs.odd); }
 
+INLINE Words splat_pair(const Residue* from) {
+  std::int64_t pair;
+  std::memcpy(&pair, from, sizeof pair);
+  return Words(_mm256_set1_epi64x(pair));
+}
+
 // What the inner products have too much, negated.
 struct Corrections {
   alignas(32) std::uint64_t of_row[leaf_side];
-  Products of_columns[row_vectors];
+  Sums of_columns[row_sums];
 };
 
 // In each half: the sum of the two lanes of `first`, and then that of `second`.
@@ -75,26 +84,28 @@ INLINE void find_corrections(const Residue* a, const Residue* b, Corrections& co
   }
 
   // The greatest sum is 2^63, one too many. Starting from -p makes room and changes no residue.
-  Products sums[row_vectors];
-  UNROLLED for (Products& sum : sums) sum = {Sums{} - p, Sums{} - p};
+  Sums sums[row_sums];
+  UNROLLED for (Sums& sum : sums) sum = Sums{} - p;
   for (int row = 0; row < leaf_side; row += 2, b += 2 * leaf_side) {
-    UNROLLED for (int v = 0; v < row_vectors; ++v) {
-      sums[v].even -= pair_products(load_operand(b + 8 * v));
-      sums[v].odd -= pair_products(load_operand(b + leaf_side + 8 * v));
-    }
+    UNROLLED for (int v = 0; v < row_sums; ++v) sums[v] -= pair_products(load_operand(b + 8 * v));
   }
-  UNROLLED for (int v = 0; v < row_vectors; ++v) corrections.of_columns[v] = {sums[v].even, sums[v].odd};
+  UNROLLED for (int v = 0; v < row_sums; ++v) corrections.of_columns[v] = sums[v];
 }
 
-// One step: each row of the tile gains two entries of a times two rows of b.
-INLINE void add_step(Products* tile, const Residue* a, const Residue* b) {
-  const Words even = load(b), odd = load(b + leaf_side);
-  UNROLLED for (int r = 0; r < knob::tile_rows; ++r) {
-    std::int64_t entries;
-    std::memcpy(&entries, a + r * leaf_side, sizeof entries);
-    const auto pair = Words(_mm256_set1_epi64x(entries));
-    accumulate(tile[r], {pair_products(operand(pair + even)), pair_products(operand(pair + odd))});
-  }
+// Adds the inner products of one row of A with all columns of B. Each vector of B is used once, in order.
+INLINE void add_row_products(const Residue* row, const Residue* b, Sums* sums) {
+  constexpr int count = leaf_area / 8;
+  Words pair;
+  Operand factors[count];
+  Sums products[count];
+  avx2::skewed<count>(
+      avx2::stage<knob::sum_lag>([&](int i) INLINED { sums[i % row_sums] = in_order(sums[i % row_sums] + products[i]); }),
+      avx2::stage<knob::multiply_lag>([&](int i) INLINED { products[i] = in_order(pair_products(factors[i])); }),
+      avx2::stage<knob::shuffle_lag>([&](int i) INLINED { factors[i].odd = in_order(operand(factors[i].even).odd); }),
+      avx2::stage<0>([&](int i) INLINED {
+        if (i % row_sums == 0) pair = splat_pair(row + 2 * (i / row_sums));
+        factors[i].even = in_order(pair + load(b + 8 * i));
+      }));
 }
 
 // c = a·b / 2^32, or with `Add` c plus that, in [0, 2p) and with swapped lanes.
@@ -102,27 +113,15 @@ template <bool Add>
 __attribute__((noinline)) void multiply_leaf(const Residue* a, const Residue* b, Residue* c) {
   Corrections corrections;
   find_corrections(a, b, corrections);
-  constexpr int pass = 2 * knob::tile_unroll;
-  for (int row = 0; row < leaf_side; row += knob::tile_rows) {
 #pragma GCC unroll 1
-    for (int v = 0; v < row_vectors; ++v) {
-      const Residue *rows = a + row * leaf_side, *columns = b + 8 * v;
-      asm("" : "+r"(rows), "+r"(columns));  // or the compiler keeps an address for every load
-      Products tile[knob::tile_rows];
-      UNROLLED for (int r = 0; r < knob::tile_rows; ++r) {
-        const Sums of_row = Sums{} + corrections.of_row[row + r];
-        tile[r] = corrections.of_columns[v] + Products{of_row, of_row};
-      }
-#pragma GCC unroll 1
-      for (int first = 0; first < leaf_side; first += pass) {
-        UNROLLED for (int k = first; k < first + pass; k += 2)
-            add_step(tile, rows + k, columns + k * leaf_side);
-      }
-      UNROLLED for (int r = 0; r < knob::tile_rows; ++r) {
-        Residue* to = c + (row + r) * leaf_side + 8 * v;
-        const Words sum = lift<2 * p>(reduce_any(tile[r]));
-        store(to, Add ? lower<2 * p>(sum + load(to)) : sum);
-      }
+  for (int row = 0; row < leaf_side; ++row, a += leaf_side, c += leaf_side) {
+    asm("" : "+r"(b));  // or the compiler keeps an address for every load
+    Sums sums[row_sums];
+    UNROLLED for (int v = 0; v < row_sums; ++v) sums[v] = in_order(corrections.of_columns[v] + corrections.of_row[row]);
+    add_row_products(a, b, sums);
+    UNROLLED for (int v = 0; v < row_vectors; ++v) {
+      const Words sum = lift<2 * p>(reduce_any({sums[v], sums[row_vectors + v]}));
+      store(c + 8 * v, Add ? lower<2 * p>(sum + load(c + 8 * v)) : sum);
     }
   }
 }
