@@ -21,34 +21,34 @@ INLINE std::uint64_t find_letters(const char* line) {
   return in_half(line) | in_half(line + 32) << 32;
 }
 
-// Calls visit(offset, ends) for each line of 64 bytes that starts before `size`, until that returns false.
+// Calls visit(line, ends) for each line of 64 bytes that starts before `size`, until that returns false.
 // Bit i of `ends` is set if byte i of the line is a blank that follows a word. Each line is loaded a step
-// early, and text[-1] is loaded too. Returns the offset after the last line visited.
+// early, and text[-1] is loaded too. Returns the end of the last line visited.
 template <class Visit>
-INLINE std::ptrdiff_t for_lines(const char* text, std::ptrdiff_t size, Visit visit) {
+INLINE const char* for_lines(const char* text, std::ptrdiff_t size, Visit visit) {
+  const char* const last_line = text + (size - 1) / avx2::line_bytes * avx2::line_bytes;
   std::uint64_t letters = find_letters(text), carry = std::uint8_t(text[-1]) > ' ';
-  std::ptrdiff_t next = avx2::line_bytes;
-  for (; next < size; next += avx2::line_bytes) {
+  for (const char* line = text; line != last_line; line += avx2::line_bytes) {
     const std::uint64_t ends = (2 * letters + carry) & ~letters;
     carry = letters >> 63;
-    letters = find_letters(text + next);
-    avx2::keep_order();
-    if (!visit(next - avx2::line_bytes, ends)) return next;
+    letters = find_letters(line + avx2::line_bytes);
+    asm volatile("" : "+r"(letters), "+r"(line));  // or gcc puts the mask off, and splits the address
+    if (!visit(line, ends)) return line + avx2::line_bytes;
   }
-  visit(next - avx2::line_bytes, (2 * letters + carry) & ~letters);
-  return next;
+  visit(last_line, (2 * letters + carry) & ~letters);
+  return last_line + avx2::line_bytes;
 }
 
 // Lists the offset of each blank that follows a word, and returns how many there are. `size` is not 0.
 inline int find_ends(const char* text, int size, int* ends) {
   constexpr int step = 4;  // ends listed between two branches
   int* next = ends;
-  for_lines(text, size, [&](std::ptrdiff_t line, std::uint64_t found) INLINED {
+  for_lines(text, size, [&](const char* line, std::uint64_t found) INLINED {
     int* slot = next;
     next += __builtin_popcountll(found);
     do {
       UNROLLED for (int i = 0; i < step; ++i, found &= found - 1) {
-        *slot = int(line + _tzcnt_u64(found));
+        *slot = int(line - text + _tzcnt_u64(found));
         asm("" : "+m"(*slot++));  // or gcc gathers them into a vector, slowly
       }
     } while (slot < next);

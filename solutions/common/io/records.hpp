@@ -84,7 +84,6 @@ class LineParser {
 
   // `ends` is as for_lines() gives it. Up to a vector of values after the last may change.
   INLINE void add(const char* line, std::uint64_t ends) {
-    asm("" : "+r"(line));  // or gcc splits it into parts, and adds those to each record's address
     T* const first = next_;
     next_ += __builtin_popcountll(ends);
     add_vector(line, ends, first);
@@ -120,13 +119,13 @@ struct ParsedLines {
 template <class T>
 __attribute__((noinline)) ParsedLines<T> parse_lines(const char* text, std::ptrdiff_t size, T* values, const T* full) {
   LineParser<T> parser(values);
-  const std::ptrdiff_t bytes = for_lines(text, size, [&](std::ptrdiff_t line, std::uint64_t ends) INLINED {
-    if (knob::map_input) avx2::prefetch<1>(text + line + knob::piece_bytes);
-    parser.add(text + line, ends);
+  const char* const rest = for_lines(text, size, [&](const char* line, std::uint64_t ends) INLINED {
+    if (knob::map_input) avx2::prefetch<1>(line + knob::piece_bytes);
+    parser.add(line, ends);
     return parser.end() <= full;
   });
   parser.store_pending();
-  return {bytes, parser.end()};
+  return {rest - text, parser.end()};
 }
 
 }  // namespace io

@@ -73,12 +73,17 @@ INLINE Sums sum_across(const Sums* x) {
   return Sums(_mm256_blend_epi32(low, high, 0xF0)) + Sums(_mm256_permute2x128_si256(low, high, 0x21));
 }
 
+// Of vector v. The load unit and the shuffle unit take turns, since either alone would be the limit.
+INLINE Sums own_products(const Residue* rows, int v) {
+  return pair_products(v % 2 == 0 ? load_operand(rows + 8 * v) : operand(in_order(load(rows + 8 * v))));
+}
+
 INLINE void find_corrections(const Residue* a, const Residue* b, Corrections& corrections) {
   constexpr int lanes = 4;
   for (int row = 0; row < leaf_side; row += lanes) {
     Sums sums[lanes] = {};
     UNROLLED for (int r = 0; r < lanes; ++r, a += leaf_side) {
-      UNROLLED for (int v = 0; v < row_vectors; ++v) sums[r] += pair_products(load_operand(a + 8 * v));
+      UNROLLED for (int v = 0; v < row_vectors; ++v) sums[r] += own_products(a, v);
     }
     avx2::store(corrections.of_row + row, __m256i(-sum_across(sums)));
   }
@@ -87,7 +92,7 @@ INLINE void find_corrections(const Residue* a, const Residue* b, Corrections& co
   Sums sums[row_sums];
   UNROLLED for (Sums& sum : sums) sum = Sums{} - p;
   for (int row = 0; row < leaf_side; row += 2, b += 2 * leaf_side) {
-    UNROLLED for (int v = 0; v < row_sums; ++v) sums[v] -= pair_products(load_operand(b + 8 * v));
+    UNROLLED for (int v = 0; v < row_sums; ++v) sums[v] -= own_products(b, v);
   }
   UNROLLED for (int v = 0; v < row_sums; ++v) corrections.of_columns[v] = sums[v];
 }
