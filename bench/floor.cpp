@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
   static char buffer[buffer_bytes];
   struct stat input;
   if (argc != 2 || fstat(STDIN_FILENO, &input) != 0) return 1;
-  void* mapped = mmap(nullptr, input.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, STDIN_FILENO, 0);
+  void* mapped = mmap(nullptr, input.st_size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
   if (mapped == MAP_FAILED) return 1;
   for (long i = 0; i < input.st_size; i += line_bytes) buffer[0] ^= static_cast<volatile char*>(mapped)[i];
   for (long left = std::atol(argv[1]); left > 0; left -= buffer_bytes)

@@ -41,7 +41,7 @@ static int map_input(void) {
   struct stat input;
   if (fstat(STDIN_FILENO, &input) != 0) return 1;
   if (input.st_size == 0) return 0;
-  const void* const bytes = mmap(0, input.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, STDIN_FILENO, 0);
+  const void* const bytes = mmap(0, input.st_size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
   if (bytes == MAP_FAILED) return 1;
   touch_lines((const char*)bytes, input.st_size);
   return 0;

@@ -42,8 +42,8 @@ INLINE Stage<Lag, Work> stage(Work work) {
   return {work};
 }
 
-// Takes `Count` items through all stages, fully unrolled. The last stage comes first. With lags that cover the
-// latencies, no operation waits in the processor's scheduler.
+// Takes `Count` items through all stages, fully unrolled. The last stage comes first. With lags that cover
+// the latencies, no operation waits in the processor's scheduler.
 template <int Count, int... Lags, class... Works>
 INLINE void skewed(Stage<Lags, Works>... stages) {
   constexpr int steps = Count + std::max({Lags...});

@@ -19,7 +19,8 @@ INLINE Reversed load_reversed(const char* line, std::uint64_t& ends) {
   __m256i records[half];  // record i in the lower half, and record i + 4 in the upper
   UNROLLED for (int i = 0; i < 2 * half; ++i, ends &= ends - 1) {
     const __m128i record = _mm_loadu_si128(reinterpret_cast<const __m128i*>(line + _tzcnt_u64(ends)) - 1);
-    records[i % half] = i < half ? _mm256_castsi128_si256(record) : _mm256_inserti128_si256(records[i % half], record, 1);
+    records[i % half] =
+        i < half ? _mm256_castsi128_si256(record) : _mm256_inserti128_si256(records[i % half], record, 1);
   }
   const auto [a, b, c, d] = records;
   const __m256i eights =
@@ -117,7 +118,8 @@ struct ParsedLines {
 // Parses `size` bytes, a multiple of 64 and not 0, or stops after the line that takes the values past `full`.
 // It is a function of its own, so that its loop has all the registers.
 template <class T>
-__attribute__((noinline)) ParsedLines<T> parse_lines(const char* text, std::ptrdiff_t size, T* values, const T* full) {
+__attribute__((noinline)) ParsedLines<T> parse_lines(const char* text, std::ptrdiff_t size, T* values,
+                                                     const T* full) {
   LineParser<T> parser(values);
   const char* const rest = for_lines(text, size, [&](const char* line, std::uint64_t ends) INLINED {
     if (knob::map_input) avx2::prefetch<1>(line + knob::piece_bytes);

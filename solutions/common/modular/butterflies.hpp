@@ -1,5 +1,8 @@
-// Passes over nodes of the tree in roots.hpp, one to three levels at a time. Residues are biased and within
-// 2p on the way down. On the way up they are plain, and less than p in size.
+// Passes over nodes of the tree in roots.hpp, one to three levels at a time. Residues are within 2p on the
+// way down, and less than p in size on the way up.
+//
+// The root's passes are exact: they give biased residues, and take plain ones. All others multiply as
+// rough_times() does, and drifts.hpp makes up for that.
 #pragma once
 
 #include "common/modular/roots.hpp"
@@ -14,6 +17,11 @@ struct Nodes {
   std::size_t first, count;
 };
 
+template <bool IsExact>
+INLINE Words exact_or_rough_halves(Words x) {
+  return IsExact ? halves(x) : halves_of_biased(x);
+}
+
 // One level of a pass: `Count` butterflies, of which each `half` in a row belong to one node.
 template <int Count>
 struct Level {
@@ -27,31 +35,31 @@ struct Level {
   // times() on the high vectors from butterfly `first`, which hold halves. Node j has the root w[Step·j].
   // Each operation is done for all butterflies before the next, as the processor does not look far enough
   // ahead to overlap their chains by itself. The low vectors are shrunk while the last products arrive.
-  template <int Step>
+  template <int Step, bool IsExact>
   INLINE void turn_and_shrink(int first, const Twiddle* w) const {
     Words lows[Count];
     UNROLLED for (int i = first; i < Count; ++i) lows[i] =
         in_order(multiply_add(high(i), splat_at(w[Step * node(i)].low)));
     UNROLLED for (int i = first; i < Count; ++i) high(i) =
         in_order(multiply_add(high(i), splat_at(w[Step * node(i)].high)));
-    UNROLLED for (int i = first; i < Count; ++i) lows[i] = in_order(halves(lows[i]));
+    UNROLLED for (int i = first; i < Count; ++i) lows[i] = in_order(exact_or_rough_halves<IsExact>(lows[i]));
     UNROLLED for (int i = first; i < Count; ++i) lows[i] = in_order(over_2_to_the_16(lows[i]));
     UNROLLED for (int i = 0; i < Count; ++i) low(i) = in_order(shrink(low(i)));
     UNROLLED for (int i = first; i < Count; ++i) high(i) += lows[i];
   }
 };
 
-// x has a vector from each of the `Radix` parts of node k, and gets one of each descendant. `IsNode0` saves
-// the multiplications by 1. The first levels may be done already, down to one of `FirstWidth` nodes.
-template <int Radix, bool IsNode0 = false, int FirstWidth = 1>
+// x has a vector from each of the `Radix` parts of node k, and gets one of each descendant. The root needs no
+// multiplications by 1. The first levels may be done already, down to one of `FirstWidth` nodes.
+template <int Radix, bool IsRoot = false, int FirstWidth = 1>
 INLINE void split_vectors(Words* x, const Twiddle* w, std::size_t k) {
   constexpr int count = Radix / 2;
   UNROLLED for (int half = count / FirstWidth; half > 0; half /= 2) {
     const Level<count> level{x, half};
-    const int by_one = IsNode0 ? half : 0;
+    const int by_one = IsRoot ? half : 0;
     UNROLLED for (int i = 0; i < count; ++i) level.high(i) =
         in_order(i < by_one ? shrink(level.high(i) - bias) : halves_of_biased(level.high(i)));
-    level.template turn_and_shrink<1>(by_one, w + k * (count / half));
+    level.template turn_and_shrink<1, IsRoot>(by_one, w + k * (count / half));
     UNROLLED for (int i = 0; i < count; ++i) {
       const Words kept = level.low(i), turned = level.high(i);
       level.high(i) = in_order(kept - turned);
@@ -62,18 +70,19 @@ INLINE void split_vectors(Words* x, const Twiddle* w, std::size_t k) {
 
 // The reverse. It leaves the node `Radix` times too large. The table gives inverses negated, so differences
 // are reversed.
-template <int Radix, bool IsNode0 = false>
+template <int Radix, bool IsRoot = false>
 INLINE void merge_vectors(Words* x, const Twiddle* w, std::ptrdiff_t mirror_of_k) {
   constexpr int count = Radix / 2;
   UNROLLED for (int half = 1; half <= count; half *= 2) {
     const Level<count> level{x, half};
-    const int by_one = IsNode0 ? half : 0;
+    const int by_one = IsRoot ? half : 0;
     UNROLLED for (int i = 0; i < count; ++i) {
       const Words left = level.low(i), right = level.high(i);
-      level.high(i) = in_order(i < by_one ? shrink(left - right) : halves(right - left));
+      level.high(i) =
+          in_order(i < by_one ? shrink(left - right) : exact_or_rough_halves<IsRoot>(right - left));
       level.low(i) = in_order(left + right);
     }
-    level.template turn_and_shrink<-1>(by_one, w + (mirror_of_k + 1) * (count / half) - 1);
+    level.template turn_and_shrink<-1, IsRoot>(by_one, w + (mirror_of_k + 1) * (count / half) - 1);
   }
 }
 

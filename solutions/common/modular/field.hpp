@@ -36,6 +36,15 @@ constexpr Residue as_factor(Residue value) { return (product(value, word) + p / 
 INLINE Words load(const Residue* from) { return Words(avx2::load(from)); }
 INLINE void store(Residue* to, Words x) { avx2::store(to, __m256i(x)); }
 
+INLINE Words load_anywhere(const Residue* from) {
+  return Words(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)));
+}
+
+// The even lanes of one vector, and the odd lanes of another.
+INLINE Words interleave(Words even, Words odd) {
+  return Words(_mm256_blend_epi32(__m256i(even), __m256i(odd), 0xAA));
+}
+
 INLINE Words splat(std::uint32_t value) { return Words(_mm256_set1_epi32(int(value))); }
 
 // From within (1 + s)·p to within s·p, for s >= 1: a step of p towards zero.
@@ -54,6 +63,9 @@ template <Residue Bound>
 INLINE Words lift(Words x) {
   return minimum(x, x + Bound);
 }
+
+// From within 1.5p.
+INLINE Words within_half_p(Words x) { return lower<p>(lift<p>(x + p / 2)) - p / 2; }
 
 // The multiplier takes the even lanes, and gives four products of 64 bits.
 INLINE Sums wide_product(Words a, Words b) { return Sums(_mm256_mul_epi32(__m256i(a), __m256i(b))); }
@@ -119,17 +131,21 @@ INLINE Words reduce(Products x) { return high_words(x - matching_multiples(x)); 
 // The same from any 64 bits, to within 1.66p.
 INLINE Words reduce_any(Products x) { return shrink(high_words(x)) - high_words(matching_multiples(x)); }
 
-// Eight coefficients of a product: lane j is the sum of taps[i] · signal[j - i] over i < 8, divided by 2^32.
-// From within p to within p, swapped. Each load serves the even lanes of one tap and the odd lanes of the
-// next.
-INLINE Words convolve_eight(const Residue* taps, const Residue* signal) {
+// Eight coefficients of a product: lane j is the sum of taps[i] · signal[j - i] over i < 8. Each load serves
+// the even lanes of one tap and the odd lanes of the next.
+INLINE Products sums_of_eight(const Residue* taps, const Residue* signal) {
   Operand window = load_operand(signal);
   Products sum = window * splat(taps[0]);
   UNROLLED for (int i = 1; i < 8; ++i) {
-    window = {Words(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(signal - i))), window.even};
+    window = {load_anywhere(signal - i), window.even};
     accumulate(sum, window * splat(taps[i]));
   }
-  return shrink(reduce_any(sum));
+  return sum;
+}
+
+// The same, divided by 2^32. From within p to within p, swapped.
+INLINE Words convolve_eight(const Residue* taps, const Residue* signal) {
+  return shrink(reduce_any(sums_of_eight(taps, signal)));
 }
 
 }  // namespace modular

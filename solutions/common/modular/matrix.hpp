@@ -1,16 +1,13 @@
 // The product of two matrices modulo p: Winograd's form of Strassen, down to leaves of 32 × 32.
 //
 // A matrix is stored as its four quadrants, one after another, and each of them in the same way. So every sum
-// of quadrants is one loop over adjacent memory, and the leaves need no packing. Below the last level is a
-// grid of leaves, by rows. Rows go in and come out one at a time, so no matrix is ever held in plain order.
-//
-// Before the product, one quadrant of each factor is replaced by a sum of three, at every level. Each factor
-// of the seven products is then a quadrant or one sum of two, so a level takes six sums in place of eight.
-// This is the alternative basis of Karstadt and Schwartz.
+// of quadrants is one loop over adjacent memory. Below the last level is a grid of leaves, by rows. Rows go
+// in and come out in bands that are one leaf high, so no matrix is ever held in plain order.
 #pragma once
 
 #include "common/io/pages.hpp"
 #include "common/modular/matrix_leaf.hpp"
+#include "common/modular/matrix_sums.hpp"
 
 namespace knob {
 constexpr int strassen_levels = 5;  // at most
@@ -22,42 +19,42 @@ class MatrixProduct {
  public:
   // A is rows × depth, and B is depth × columns.
   MatrixProduct(int rows, int depth, int columns)
-      : levels_(best_levels(rows, depth, columns)),
+      : rows_(rows),
+        depth_(depth),
+        columns_(columns),
+        levels_(best_levels(rows, depth, columns)),
         a_{grid_side(rows, levels_), grid_side(depth, levels_)},
         b_{a_.columns, grid_side(columns, levels_)},
         c_{a_.rows, b_.columns},
-        memory_(a_.area(levels_) + b_.area(levels_) + c_.area(levels_) + 4 * temporary_area(levels_)) {}
+        grid_area_(std::max({a_.area(), b_.area(), c_.area()})),
+        memory_(3 * area(levels_)),
+        band_(leaf_side * std::size_t(std::max(depth, columns) + leaf_side)) {}
 
-  // A row has residues below p, starts a multiple of 32 bytes, and is padded with zeros to whole vectors.
-  void set_row_of_a(int row, const Residue* values, int count) {
-    for_vectors(a(), a_, row, count,
-                [&](Residue* place, int column) { store(place, centre(load(values + column))); });
+  // read(values, count) must give the next entries of A, by rows, and then those of B. Each is below p.
+  template <class Read>
+  void read_factors(Read read) {
+    read_leaves(matrix(0), a_, rows_, depth_, read, pack_leaf_of_a);
+    change_basis<Factor::a>(matrix(0), area(levels_), levels_);
+    read_leaves(matrix(1), b_, depth_, columns_, read, pack_leaf_of_b);
+    change_basis<Factor::b>(matrix(1), area(levels_), levels_);
   }
 
-  void set_row_of_b(int row, const Residue* values, int count) {
-    for_vectors(b(), b_, row, count, [&](Residue* place, int column) {
-      store_paired(place, row % 2 == 1, centre(load(values + column)));
-    });
-  }
-
-  // Call it once, after all rows are set.
-  void multiply() {
-    change_basis<true>(a(), a_, levels_);
-    change_basis<false>(b(), b_, levels_);
-    multiply(levels_, a(), b(), c(), c() + c_.area(levels_));
-  }
-
-  void get_row_of_product(int row, Residue* values, int count) const {
-    const Words scale = splat(as_factor(word));
-    for_vectors(c(), c_, row, count, [&](const Residue* place, int column) {
-      store(values + column, lift<p>(reduce(load_operand(place) * scale)));
-    });
+  // Calls write(row) for each row of the product, in order. That uses up the factors.
+  template <class Write>
+  void write_product(Write write) {
+    const Residue* const c = multiply_in_place(matrix(0), matrix(1), matrix(2));
+    const std::size_t stride = io::round_up(columns_, leaf_side);
+    for (int top = 0; top < rows_; top += leaf_side) {
+      for (int left = 0; left < columns_; left += leaf_side)
+        unpack_leaf_of_c(c + leaf_at(c_, top, left), band_.data() + left, stride);
+      for (int row = 0; row < std::min(rows_ - top, leaf_side); ++row) write(band_.data() + row * stride);
+    }
   }
 
  private:
   struct Grid {
     int rows, columns;  // of leaves
-    std::size_t area(int levels) const { return std::size_t(rows) * columns * leaf_area << 2 * levels; }
+    std::size_t area() const { return std::size_t(rows) * columns * leaf_area; }
   };
 
   static int grid_side(int side, int levels) { return (side - 1) / (leaf_side << levels) + 1; }
@@ -74,61 +71,35 @@ class MatrixProduct {
     return best;
   }
 
-  // A level has three temporary quadrants, and all levels below it need less than a fourth.
-  std::size_t temporary_area(int levels) const {
-    return std::max({a_.area(levels), b_.area(levels), c_.area(levels)}) / 4;
-  }
+  // A, B and C all get the room of the largest, so that any quadrant can take the place of any other.
+  std::size_t area(int levels) const { return grid_area_ << 2 * levels; }
+  Residue* matrix(int index) const { return memory_.data() + index * area(levels_); }
 
-  Residue* a() const { return memory_.data(); }
-  Residue* b() const { return a() + a_.area(levels_); }
-  Residue* c() const { return b() + b_.area(levels_); }
-
-  // Moves bit i to bit 2i. A quadrant's number has the bits of its row and its column in turn.
+  // Moves bit i to bit 2i. A grid's number has the bits of its row and its column in turn.
   static std::size_t spread_bits(unsigned x) { return _pdep_u32(x, 0x5555'5555); }
 
-  template <class Visit>
-  static INLINE void for_vectors(Residue* matrix, Grid grid, int row, int count, Visit visit) {
-    const int grid_height = grid.rows * leaf_side, inner_row = row % grid_height;
-    matrix += 2 * spread_bits(row / grid_height) * grid.area(0);
-    matrix += inner_row / leaf_side * grid.columns * leaf_area + inner_row % leaf_side * leaf_side;
-    for (int column = 0, grid_column = 0; column < count; ++grid_column) {
-      Residue* place = matrix + spread_bits(grid_column) * grid.area(0);
-      for (int leaf = 0; leaf < grid.columns; ++leaf, place += leaf_area) {
-        avx2::prefetch<leaf_side * sizeof(Residue)>(place + 2 * leaf_side);  // for a later row
-        for (int i = 0; i < leaf_side && column < count; i += 8, column += 8) visit(place + i, column);
-      }
-    }
+  // Where the leaf with this entry starts.
+  std::size_t leaf_at(Grid grid, int row, int column) const {
+    const int i = row / leaf_side, j = column / leaf_side;
+    const std::size_t grids_before = 2 * spread_bits(i / grid.rows) + spread_bits(j / grid.columns);
+    const std::size_t leaves_before = i % grid.rows * grid.columns + j % grid.columns;
+    return grids_before * grid_area_ + leaves_before * leaf_area;
   }
 
-  // Sets z to x + Sign·y. Each array has a pointer of its own, since a shared index would cost issue slots.
-  template <int Sign>
-  __attribute__((noinline)) static void combine(const Residue* x, const Residue* y, Residue* z,
-                                                std::size_t area) {
-    constexpr int step = 64;
-    for (const Residue* end = x + area; x != end; x += step, y += step, z += step) {
-      asm("" : "+r"(x), "+r"(y), "+r"(z));
-      UNROLLED for (int i = 0; i < step; i += 8)
-          store(z + i, centre(load(x + i) + Residue(Sign) * load(y + i)));
+  // Rows past the last are zeros. Columns past the last hold other entries, which in A meet those zeros of B,
+  // and in B reach no column of the product.
+  template <class Read, class Pack>
+  void read_leaves(Residue* matrix, Grid grid, int rows, int columns, Read& read, Pack pack) {
+    Residue* const band = band_.data();
+    const std::size_t stride = columns;
+    for (int top = 0; top < rows; top += leaf_side) {
+      const std::size_t count = std::min(rows - top, leaf_side) * stride;
+      read(band, count);
+      std::fill(band + count, band + leaf_side * stride + leaf_side, 0);
+      for (int left = 0; left < columns; left += leaf_side)
+        pack(band + left, stride, matrix + leaf_at(grid, top, left));
     }
   }
-  static constexpr auto add = combine<1>, subtract = combine<-1>;
-
-  // a21 becomes a21 + a22 - a11, and b12 becomes b22 - b12 + b11.
-  template <bool IsA>
-  static void change_basis(Residue* matrix, Grid grid, int levels) {
-    if (levels == 0) return;
-    const std::size_t area = grid.area(levels - 1);
-    Residue* const changed = matrix + (IsA ? 2 : 1) * area;
-    _Pragma("GCC unroll 4") for (std::size_t i = 0; i < area; i += 8) {
-      const Words difference =
-          IsA ? load(changed + i) - load(matrix + i) : load(matrix + i) - load(changed + i);
-      store(changed + i, centre(shrink(difference + load(matrix + 3 * area + i))));
-    }
-    for (int quadrant = 0; quadrant < 4; ++quadrant)
-      change_basis<IsA>(matrix + quadrant * area, grid, levels - 1);
-  }
-
-  static INLINE Words sum(Words x, Words y) { return lower<2 * p>(x + y); }  // of entries of C
 
   void multiply_grids(const Residue* a, const Residue* b, Residue* c) const {
     for (int i = 0; i < c_.rows; ++i, a += a_.columns * leaf_area) {
@@ -140,53 +111,64 @@ class MatrixProduct {
     }
   }
 
-  // The seven products, and the sums s2 and t2 of the new basis, are named as in Boyer, Dumas, Pernet and
-  // Zhou. Each waits in a quadrant of c or in a temporary that its factors have left, so that one pass
-  // combines them all.
+  // Each product waits in a quadrant of c, or in a temporary that its factors have left. `spare` has the area
+  // of a matrix: three temporary quadrants, and a fourth for the levels below.
   void multiply(int levels, const Residue* a, const Residue* b, Residue* c, Residue* spare) const {
     if (levels == 0) {
       multiply_grids(a, b, c);
       return;
     }
-    const std::size_t a_area = a_.area(levels - 1), b_area = b_.area(levels - 1),
-                      c_area = c_.area(levels - 1);
-    const Residue *a11 = a, *a12 = a11 + a_area, *s2 = a12 + a_area, *a22 = s2 + a_area;
-    const Residue *b11 = b, *t2 = b11 + b_area, *b21 = t2 + b_area, *b22 = b21 + b_area;
-    Residue *c11 = c, *c12 = c11 + c_area, *c21 = c12 + c_area, *c22 = c21 + c_area;
-    const std::size_t temporary = temporary_area(levels);
-    Residue *s = spare, *t = s + temporary, *p3 = t + temporary;
-    Residue *p1 = c11, *p2 = t, *p4 = s, *p5 = c22, *p6 = c12, *p7 = c21;
-    const auto recurse = [&](const Residue* x, const Residue* y, Residue* z) {
-      multiply(levels - 1, x, y, z, p3 + temporary);
+    const std::size_t size = area(levels - 1);
+    const auto [a11, a12, s2, a22] = quadrants(a, size);
+    const auto [b11, t2, b21, b22] = quadrants(b, size);
+    const auto [c11, c12, c21, c22] = quadrants(c, size);
+    const auto [s, t, u, rest] = quadrants(spare, size);
+    const auto product_in = [&, below = rest](Residue* z, const Residue* x, const Residue* y) {
+      multiply(levels - 1, x, y, z, below);
+      return z;
     };
-
-    subtract(a22, s2, s, a_area);
-    subtract(t2, b11, t, b_area);
-    recurse(s, t, p7);
-    add(s2, a11, s, a_area);
-    subtract(b22, t2, t, b_area);
-    recurse(s, t, p5);
-    recurse(s2, t2, p6);
-    subtract(a12, s2, s, a_area);
-    recurse(s, b22, p3);
-    subtract(t2, b21, t, b_area);
-    recurse(a22, t, p4);
-    recurse(a12, b21, p2);
-    recurse(a11, b11, p1);
-
-    for (std::size_t i = 0; i < c_area; i += 8) {
-      const Words first = load(p1 + i), fifth = load(p5 + i);
-      const Words shared = sum(first, load(p6 + i)), bottom = sum(shared, load(p7 + i));
-      store(c11 + i, sum(first, load(p2 + i)));
-      store(c12 + i, sum(sum(shared, fifth), load(p3 + i)));
-      store(c21 + i, lift<2 * p>(bottom - load(p4 + i)));
-      store(c22 + i, sum(bottom, fifth));
-    }
+    SevenProducts products;
+    products.p7 = product_in(c21, subtract(a22, s2, s, size), subtract(t2, b11, t, size));
+    products.p5 = product_in(c22, add(s2, a11, s, size), subtract(b22, t2, t, size));
+    products.p6 = product_in(c12, s2, t2);
+    products.p3 = product_in(u, subtract(a12, s2, s, size), b22);
+    products.p4 = product_in(s, a22, subtract(t2, b21, t, size));
+    products.p2 = product_in(t, a12, b21);
+    products.p1 = product_in(c11, a11, b11);
+    gather(products, c, size);
   }
 
-  int levels_;
+  // The first level may overwrite the factors, which saves a quarter of the memory. Returns the product.
+  const Residue* multiply_in_place(Residue* a, Residue* b, Residue* spare) const {
+    if (levels_ == 0) {
+      multiply_grids(a, b, spare);
+      return spare;
+    }
+    const std::size_t size = area(levels_ - 1);
+    const auto [a11, a12, s2, a22] = quadrants(a, size);
+    const auto [b11, t2, b21, b22] = quadrants(b, size);
+    const auto [s, t, u, rest] = quadrants(spare, size);
+    const auto product_in = [&, below = rest](Residue* z, const Residue* x, const Residue* y) {
+      multiply(levels_ - 1, x, y, z, below);
+      return z;
+    };
+    SevenProducts products;
+    products.p1 = product_in(s, a11, b11);
+    products.p2 = product_in(t, a12, b21);
+    products.p4 = product_in(u, a22, subtract(t2, b21, b21, size));
+    products.p3 = product_in(b21, subtract(a12, s2, a12, size), b22);
+    products.p7 = product_in(a12, subtract(a22, s2, a22, size), subtract(t2, b11, b11, size));
+    products.p5 = product_in(a22, add(s2, a11, a11, size), subtract(b22, t2, b22, size));
+    products.p6 = product_in(a11, s2, t2);
+    gather(products, a, size);
+    return a;
+  }
+
+  int rows_, depth_, columns_, levels_;
   Grid a_, b_, c_;
-  io::Pages<Residue> memory_;  // A and B, centred; C / 2^32 in [0, 2p), swapped; the temporaries
+  std::size_t grid_area_;
+  io::Pages<Residue> memory_;  // A, B and as much again
+  io::Pages<Residue> band_;    // rows in plain order
 };
 
 }  // namespace modular

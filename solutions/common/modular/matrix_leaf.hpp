@@ -23,13 +23,15 @@ namespace knob {
 // By how many vectors each operation of a product trails its addition.
 constexpr int shuffle_lag = 2, multiply_lag = 3, sum_lag = 6;
 }  // namespace knob
-static_assert(0 <= knob::shuffle_lag && knob::shuffle_lag < knob::multiply_lag && knob::multiply_lag < knob::sum_lag,
+static_assert(0 <= knob::shuffle_lag && knob::shuffle_lag < knob::multiply_lag &&
+                  knob::multiply_lag < knob::sum_lag,
               "the operations must keep their order");
 
 namespace modular {
 
 constexpr int leaf_side = 32, leaf_area = leaf_side * leaf_side, row_vectors = leaf_side / 8;
-constexpr int row_sums = 2 * row_vectors;  // the vectors of 64 bits for a row of C: its even columns, then its odd ones
+constexpr int row_sums =
+    2 * row_vectors;  // the vectors of 64 bits for a row of C: its even columns, then its odd ones
 
 // From [-2^30, 2^30) to centred. Bits 29 and 30 tell which quarter of that range x is in.
 INLINE Words centre(Words x) {
@@ -37,13 +39,30 @@ INLINE Words centre(Words x) {
   return x - Words(_mm256_permutevar_ps(__m256(excess), __m256i(x >> 29)));
 }
 
-// Puts eight entries into a paired leaf that started as zeros. `place` is where they would be without
-// pairing.
-INLINE void store_paired(Residue* place, bool is_odd_row, Words x) {
-  Residue *even = is_odd_row ? place - leaf_side : place, *odd = even + leaf_side;
-  const int shift = is_odd_row ? 0 : 32;
-  store(even, load(even) | Words((Sums(x) & 0xFFFF'FFFF) << shift));
-  store(odd, load(odd) | Words(Sums(x) >> 32 << shift));
+// These three copy between a leaf and rows of residues in [0, p), which lie `stride` apart.
+
+inline void pack_leaf_of_a(const Residue* rows, std::size_t stride, Residue* leaf) {
+  for (int row = 0; row < leaf_side; ++row, rows += stride, leaf += leaf_side) {
+    UNROLLED for (int i = 0; i < leaf_side; i += 8) store(leaf + i, centre(load_anywhere(rows + i)));
+  }
+}
+
+inline void pack_leaf_of_b(const Residue* rows, std::size_t stride, Residue* leaf) {
+  for (int row = 0; row < leaf_side; row += 2, rows += 2 * stride, leaf += 2 * leaf_side) {
+    UNROLLED for (int i = 0; i < leaf_side; i += 8) {
+      const Words first = centre(load_anywhere(rows + i)), second = centre(load_anywhere(rows + stride + i));
+      store(leaf + i, interleave(second, Words(Sums(first) << 32)));
+      store(leaf + leaf_side + i, interleave(operand(second).odd, first));
+    }
+  }
+}
+
+inline void unpack_leaf_of_c(const Residue* leaf, Residue* rows, std::size_t stride) {
+  const Words scale = splat(as_factor(word));
+  for (int row = 0; row < leaf_side; ++row, rows += stride, leaf += leaf_side) {
+    UNROLLED for (int i = 0; i < leaf_side; i += 8)
+        store(rows + i, lift<p>(reduce(load_operand(leaf + i) * scale)));
+  }
 }
 
 // The product of the two halves of each 64-bit lane.
@@ -103,14 +122,17 @@ INLINE void add_row_products(const Residue* row, const Residue* b, Sums* sums) {
   Words pair;
   Operand factors[count];
   Sums products[count];
-  avx2::skewed<count>(
-      avx2::stage<knob::sum_lag>([&](int i) INLINED { sums[i % row_sums] = in_order(sums[i % row_sums] + products[i]); }),
-      avx2::stage<knob::multiply_lag>([&](int i) INLINED { products[i] = in_order(pair_products(factors[i])); }),
-      avx2::stage<knob::shuffle_lag>([&](int i) INLINED { factors[i].odd = in_order(operand(factors[i].even).odd); }),
-      avx2::stage<0>([&](int i) INLINED {
-        if (i % row_sums == 0) pair = splat_pair(row + 2 * (i / row_sums));
-        factors[i].even = in_order(pair + load(b + 8 * i));
-      }));
+  avx2::skewed<count>(avx2::stage<knob::sum_lag>([&](int i) INLINED {
+                        sums[i % row_sums] = in_order(sums[i % row_sums] + products[i]);
+                      }),
+                      avx2::stage<knob::multiply_lag>(
+                          [&](int i) INLINED { products[i] = in_order(pair_products(factors[i])); }),
+                      avx2::stage<knob::shuffle_lag>(
+                          [&](int i) INLINED { factors[i].odd = in_order(operand(factors[i].even).odd); }),
+                      avx2::stage<0>([&](int i) INLINED {
+                        if (i % row_sums == 0) pair = splat_pair(row + 2 * (i / row_sums));
+                        factors[i].even = in_order(pair + load(b + 8 * i));
+                      }));
 }
 
 // c = a·b / 2^32, or with `Add` c plus that, in [0, 2p) and with swapped lanes.
@@ -122,7 +144,8 @@ __attribute__((noinline)) void multiply_leaf(const Residue* a, const Residue* b,
   for (int row = 0; row < leaf_side; ++row, a += leaf_side, c += leaf_side) {
     asm("" : "+r"(b));  // or the compiler keeps an address for every load
     Sums sums[row_sums];
-    UNROLLED for (int v = 0; v < row_sums; ++v) sums[v] = in_order(corrections.of_columns[v] + corrections.of_row[row]);
+    UNROLLED for (int v = 0; v < row_sums; ++v) sums[v] =
+        in_order(corrections.of_columns[v] + corrections.of_row[row]);
     add_row_products(a, b, sums);
     UNROLLED for (int v = 0; v < row_vectors; ++v) {
       const Words sum = lift<2 * p>(reduce_any({sums[v], sums[row_vectors + v]}));

@@ -5,56 +5,18 @@
 // walk is depth first: a subtree is split, multiplied and merged while it is in the cache.
 #pragma once
 
-#include "common/modular/butterflies.hpp"
+#include "common/modular/leaves.hpp"
 
 namespace knob {
-constexpr int ntt_radix = 8;     // of a pass
-constexpr int ntt_block = 4096;  // residues in a subtree that is walked level by level, at most
-constexpr int ntt_leaf = 8;      // coefficients at which splitting stops
+constexpr int ntt_radix = 8;      // of a pass
+constexpr int ntt_block = 32768;  // residues in a subtree that is walked level by level, at most
 }  // namespace knob
 static_assert(knob::ntt_radix == 2 || knob::ntt_radix == 4 || knob::ntt_radix == 8,
               "a pass must fit the registers");
-static_assert(knob::ntt_leaf >= 8 && (knob::ntt_leaf & (knob::ntt_leaf - 1)) == 0, "a leaf is 2^k vectors");
 static_assert(knob::ntt_block >= knob::ntt_radix * knob::ntt_leaf,
               "a block needs a whole pass above its leaves");
 
 namespace modular {
-
-// Replaces each leaf of a by its product with that of b, divided by 2^32. They come in pairs of siblings.
-//
-// Modulo x^leaf - r, the product with b is a convolution with r·b followed by b. Many of those signals are
-// stored before any is used, since a load that spans two recent stores would wait for them.
-__attribute__((noinline)) inline void multiply_leaves(Nodes a, const Residue* b, const Twiddle* roots) {
-  constexpr std::size_t leaf = knob::ntt_leaf;
-  const std::size_t total = a.count * leaf, batch = std::min(total, 32 * leaf);
-  const Twiddle* parent_root = roots + a.first / 2;
-  for (Residue* taps = a.data; taps != a.data + total; taps += batch, b += batch) {
-    alignas(64) Residue signals[2 * 32 * leaf];
-    for (std::size_t at = 0; at < batch; at += 2 * leaf) {
-      avx2::prefetch<2 * leaf * sizeof *b>(b + 2 * batch + at);
-      const Words root_low = splat_at(parent_root->low), root_high = splat_at(parent_root->high);
-      ++parent_root;
-      UNROLLED for (std::size_t i = 0; i < 2 * leaf; i += 8) {
-        const bool is_right = i >= leaf;
-        const Words x = load(b + at + i), turned = times(halves_of_biased(x), root_low, root_high);
-        Residue* signal = signals + 2 * at + i + (is_right ? leaf : 0);
-        store(signal, is_right ? -turned : turned);
-        store(signal + leaf, shrink(x - bias));
-        store(taps + at + i, shrink(load(taps + at + i) - bias));
-      }
-    }
-    _Pragma("GCC unroll 2") for (std::size_t at = 0; at < batch; at += leaf) {
-      Words sums[leaf / 8];
-      UNROLLED for (std::size_t j = 0; j < leaf; j += 8) {
-        const Residue* signal = signals + 2 * at + leaf + j;
-        Words& sum = sums[j / 8] = convolve_eight(taps + at, signal);
-        for (std::size_t i = 8; i < leaf; i += 8)
-          sum = shrink(sum + convolve_eight(taps + at + i, signal - i));
-      }
-      UNROLLED for (std::size_t j = 0; j < leaf; j += 8) store(taps + at + j, swap_lanes(sums[j / 8]));
-    }
-  }
-}
 
 class Transform {
  public:
@@ -62,7 +24,8 @@ class Transform {
 
   // `size` is a power of two, from least_size to 2^26. Arrays have that many residues, and start a multiple
   // of 32 bytes.
-  explicit Transform(std::size_t size) : size_(size), roots_(size / knob::ntt_leaf / 2) {}
+  explicit Transform(std::size_t size)
+      : size_(size), roots_(size / knob::ntt_leaf / 2), drifts_(size / knob::ntt_leaf) {}
 
   // Replaces b by its leaves. It has `count` coefficients in [0, p), and zeros after them. They are scaled,
   // to undo the factors that the leaves' products and the merges will leave.
@@ -123,7 +86,8 @@ class Transform {
 
   void multiply_below(Nodes nodes, const Residue* leaves_of_b) const {
     if (nodes.size == knob::ntt_leaf) {
-      multiply_leaves(nodes, leaves_of_b + nodes.first * knob::ntt_leaf, roots_.w());
+      multiply_leaves(nodes, leaves_of_b + nodes.first * knob::ntt_leaf, roots_.w(),
+                      drifts_.of_leaves(nodes.first, nodes.count, roots_.w()));
       return;
     }
     pass<Way::down>(nodes);
@@ -133,6 +97,7 @@ class Transform {
 
   std::size_t size_;
   RootTable roots_;
+  mutable Drifts<knob::ntt_block / knob::ntt_leaf> drifts_;
 };
 
 }  // namespace modular

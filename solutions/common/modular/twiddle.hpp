@@ -51,4 +51,10 @@ INLINE Words times(Words x_halves, const Twiddle& w) {
   return times(x_halves, splat_at(w.low), splat_at(w.high));
 }
 
+// (x - bias)·w - 1/2, in the same ranges. It leaves out both additions of the bias.
+INLINE Words rough_times(Words x, Words w_low, Words w_high) {
+  const Words x_halves = halves_of_biased(x);
+  return over_2_to_the_16(halves_of_biased(multiply_add(x_halves, w_low))) + multiply_add(x_halves, w_high);
+}
+
 }  // namespace modular

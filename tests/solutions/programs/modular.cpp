@@ -61,24 +61,21 @@ void check_matrices(int rows, int depth, int columns) {
   const auto kind = Values(below(3));
   const Residues a = any_residues(rows * depth, kind), b = any_residues(depth * columns, kind);
   const Residues x = any_residues(columns, Values::uniform);
+  Residues bx(depth), entries = a;
+  for (int i = 0; i < depth; ++i) bx[i] = dot(&b[i * columns], x);
+  entries.insert(entries.end(), b.begin(), b.end());
   modular::MatrixProduct matrices(rows, depth, columns);
-  const io::Pages<Residue> row_of_a(depth + 8), row(columns + 8);
-  for (int i = 0; i < rows; ++i) {
-    std::copy_n(&a[i * depth], depth, row_of_a.data());
-    matrices.set_row_of_a(i, row_of_a.data(), depth);
-  }
-  Residues bx(depth);
-  for (int i = 0; i < depth; ++i) {
-    std::copy_n(&b[i * columns], columns, row.data());
-    matrices.set_row_of_b(i, row.data(), columns);
-    bx[i] = dot(row.data(), x);
-  }
-  matrices.multiply();
-  for (int i = 0; i < rows; ++i) {
-    matrices.get_row_of_product(i, row.data(), columns);
-    require(*std::max_element(row.data(), row.data() + columns) < p, "an entry is not reduced");
-    require(dot(row.data(), x) == dot(&a[i * depth], bx), "a row differs");
-  }
+  std::size_t taken = 0;
+  matrices.read_factors([&](Residue* values, std::size_t count) {
+    require(taken + count <= entries.size(), "too much is read");
+    std::copy_n(&entries[std::exchange(taken, taken + count)], count, values);
+  });
+  int written = 0;
+  matrices.write_product([&](const Residue* row) {
+    require(*std::max_element(row, row + columns) < p, "an entry is not reduced");
+    require(written < rows && dot(row, x) == dot(&a[written++ * depth], bx), "a row differs");
+  });
+  require(written == rows, "a row is missing");
 }
 
 // Every product is the greatest that centred factors allow, or the least.
@@ -121,6 +118,15 @@ void check_times() {
       require(plain(std::int32_t(found[i])) == product(plain(std::int32_t(x[i])), w), "it differs");
       require(std::abs(std::int32_t(found[i])) < 0.995 * p, "it is out of range");
     }
+    const modular::Twiddle twiddle = modular::as_twiddle(w);
+    const modular::Words rough =
+        modular::rough_times(x, modular::splat(twiddle.low), modular::splat(twiddle.high));
+    for (int i = 0; i < 8; ++i) {
+      const Residue exact = product(plain(std::int32_t(x[i] - modular::bias)), w);
+      require(plain(2 * std::int64_t{std::int32_t(rough[i])} + 1) == product(exact, 2),
+              "a rough one differs");
+      require(std::abs(std::int32_t(rough[i])) < 0.995 * p, "a rough one is out of range");
+    }
   }
 }
 
@@ -143,47 +149,93 @@ void check_roots(const modular::Twiddle* w, std::size_t count) {
   }
 }
 
-// A column is a polynomial of `Radix` coefficients, and its descendants are its values.
-template <int Radix, bool IsNode0>
+// A column is a polynomial of `Radix` coefficients, and its descendants are its values. A rough pass is wrong
+// by what it makes of zeros.
+template <int Radix, bool IsRoot>
 void check_butterflies(const modular::Twiddle* w, std::size_t k) {
   check::context = "radix " + std::to_string(Radix) + " at node " + std::to_string(k);
-  modular::Words x[Radix], values[Radix];
-  for (int i = 0; i < Radix; ++i) values[i] = (x[i] = any_lanes(2 * p - modular::bias)) + modular::bias;
-  modular::split_vectors<Radix, IsNode0>(values, w, k);
+  const auto lane_of = [](modular::Words x, int lane) { return std::int64_t{std::int32_t(x[lane])}; };
+  modular::Words x[Radix], values[Radix], split_zeros[Radix], merged_zeros[Radix] = {};
+  for (int i = 0; i < Radix; ++i) {
+    x[i] = any_lanes(2 * p - modular::bias);
+    values[i] = x[i] + modular::bias;
+    split_zeros[i] = modular::splat(modular::bias);
+  }
+  modular::split_vectors<Radix, IsRoot>(values, w, k);
+  if (!IsRoot) {
+    modular::split_vectors<Radix>(split_zeros, w, k);
+    modular::merge_vectors<Radix>(merged_zeros, w, modular::RootTable::mirror(k));
+  }
   for (int lane = 0; lane < 8; ++lane) {
     Residue coefficients[Radix];
-    for (int i = 0; i < Radix; ++i) coefficients[i] = plain(std::int32_t(x[i][lane]));
+    for (int i = 0; i < Radix; ++i) coefficients[i] = plain(lane_of(x[i], lane));
     for (int i = 0; i < Radix; ++i) {
       const Residue expected = value_at(modulus(k * Radix + i), coefficients, Radix);
-      require(plain(std::int32_t(values[i][lane] - modular::bias)) == expected, "a split differs");
-      require(std::abs(std::int32_t(values[i][lane])) < 2.001 * p, "a split is out of range");
+      require(plain(lane_of(values[i], lane) - lane_of(split_zeros[i], lane)) == expected, "a split differs");
+      require(std::abs(lane_of(values[i], lane)) < 2.001 * p, "a split is out of range");
       values[i][lane] = expected == 0 || below(2) == 0 ? expected : expected - p;
     }
   }
-  modular::merge_vectors<Radix, IsNode0>(values, w, modular::RootTable::mirror(k));
-  for (int i = 0; i < Radix * 8; ++i) {
-    const auto merged = std::int32_t(values[i / 8][i % 8]);
-    require(plain(merged) == product(plain(std::int32_t(x[i / 8][i % 8])), Radix), "a merge differs");
-    require(std::abs(merged) < int(p), "a merge is out of range");
+  modular::merge_vectors<Radix, IsRoot>(values, w, modular::RootTable::mirror(k));
+  for (int i = 0; i < Radix; ++i) {
+    for (int lane = 0; lane < 8; ++lane) {
+      const std::int64_t merged = lane_of(values[i], lane);
+      require(plain(merged - lane_of(merged_zeros[i], lane)) == plain(lane_of(x[i], lane) * Radix),
+              "a merge differs");
+      require(std::abs(merged) < p, "a merge is out of range");
+    }
   }
+}
+
+// Two passes below a child of the root turn biased zeros into the drifts down, and the drifts up into zeros.
+void check_drifts(const modular::Twiddle* w, std::size_t child) {
+  check::context = "the drifts below node " + std::to_string(child);
+  constexpr std::size_t radix = 8, leaves = radix * radix;
+  using modular::Way;
+  modular::Drifts<leaves> drifts(modular::root_radix * leaves);
+  alignas(32) Residue data[leaves * 8];
+  const modular::Nodes top{data, std::size(data), child, 1},
+      lower{data, std::size(data) / radix, child * radix, radix};
+  std::fill(std::begin(data), std::end(data), modular::bias);
+  modular::run_pass<Way::down, radix>(top, w);
+  modular::run_pass<Way::down, radix>(lower, w);
+  const std::size_t at_once = leaves >> below(6);
+  for (std::size_t first = 0; first < leaves; first += at_once) {
+    const modular::LeafDrifts found = drifts.of_leaves(child * leaves + first, at_once, w);
+    for (std::size_t i = 0; i < at_once; ++i) {
+      const auto down = std::int32_t(found.down[i]), up = std::int32_t(found.up[i]);
+      require(plain(down) == plain(std::int32_t(data[8 * (first + i)])), "a drift down differs");
+      require(std::abs(down) <= int(p) && std::abs(up) <= int(p / 2), "a drift is out of range");
+      std::fill_n(data + 8 * (first + i), 8, up);
+    }
+  }
+  modular::run_pass<Way::up, radix>(lower, w);
+  modular::run_pass<Way::up, radix>(top, w);
+  for (const Residue merged : data) require(plain(std::int32_t(merged)) == 0, "a drift up is not used up");
 }
 
 void check_leaves(const modular::Twiddle* w, std::size_t first) {
   check::context = "leaves from " + std::to_string(first);
   constexpr std::size_t leaf = knob::ntt_leaf, count = 2;
   alignas(32) Residue a[count * leaf], b[count * leaf], expected[count * leaf] = {};
+  Residue down[count], up[count];
+  for (std::size_t i = 0; i < count; ++i) down[i] = any_lane(p), up[i] = any_lane(p / 2);
   for (std::size_t i = 0; i < count * leaf; ++i) a[i] = any_lane(2 * p), b[i] = any_lane(2 * p);
+  const auto minus = [](Residue x, Residue drift) {
+    return plain(std::int64_t{std::int32_t(x)} - std::int32_t(drift));
+  };
   for (std::size_t i = 0; i < count * leaf; ++i) {
     for (std::size_t j = 0, start = i / leaf * leaf; j < leaf; ++j) {
-      const Residue term = product(plain(std::int32_t(a[i])), plain(std::int32_t(b[start + j])));
+      const Residue term = product(minus(a[i], down[i / leaf]), minus(b[start + j], down[i / leaf]));
       Residue& sum = expected[start + (i + j) % leaf];
       sum = (sum + product(term, i % leaf + j < leaf ? 1 : modulus(first + i / leaf))) % p;
     }
   }
-  for (std::size_t i = 0; i < count * leaf; ++i) a[i] += modular::bias, b[i] += modular::bias;
-  modular::multiply_leaves({a, leaf, first, count}, b, w);
-  for (std::size_t i = 0; i < count * leaf; ++i)
-    require(product(plain(std::int32_t(a[i])), modular::word) == expected[i], "a product differs");
+  modular::multiply_leaves({a, leaf, first, count}, b, w, {down, up});
+  for (std::size_t i = 0; i < count * leaf; ++i) {
+    require(product(minus(a[i], up[i / leaf]), modular::word) == expected[i], "a product differs");
+    require(std::abs(std::int32_t(a[i])) < int(p), "a product is out of range");
+  }
 }
 
 void check_transform_kernels() {
@@ -197,6 +249,7 @@ void check_transform_kernels() {
     check_butterflies<8, false>(table.w(), k);
     check_butterflies<8, true>(table.w(), 0);
     check_leaves(table.w(), 2 * k);
+    check_drifts(table.w(), k % modular::root_radix);
   }
 }
 
@@ -219,6 +272,7 @@ int main() {
     check_matrices(1 + below(8 << below(6)), 1 + below(8 << below(6)), 1 + below(8 << below(6)));
   for (const int side : {32, 33, 64, 65, 128, 192, 256, 500}) check_matrices(side, side, side);
   check_matrices(128, 384, 256);
+  check_matrices(500, 64, 250);
   check_fullest_leaf(-(1 << 29));
   check_fullest_leaf((1 << 29) - 1);
   std::puts("ok");
