@@ -13,12 +13,14 @@
 namespace pond {
 namespace {
 
+// A job on some of the cases needs only some of the files.
 bool are_as_digested(const std::set<fs::path>& files, const std::map<fs::path, std::string>& digests) {
   const auto is_as_digested = [&](const fs::path& file) {
     return digests.contains(file) && digests.at(file) == digest_of_file(file, Reading::exactly);
   };
   try {
-    return files.size() == digests.size() && std::ranges::all_of(files, is_as_digested);
+    return std::ranges::all_of(digests, [](const auto& entry) { return fs::exists(entry.first); }) &&
+           std::ranges::all_of(files, is_as_digested);
   } catch (const InputError&) {  // it has just been deleted
     return false;
   }
