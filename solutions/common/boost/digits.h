@@ -82,9 +82,17 @@ POND_OUT_OF_LINE pond_numeral pond_any_numeral(const char* text) {
   return found;
 }
 
+// The same after `signs` bytes, 0 or 1, which its count includes.
+POND_INLINE pond_numeral pond_any_signed_numeral(const char* text, int signs) {
+  pond_numeral found = pond_any_numeral(text + signs);
+  if (found.count > 0) found.count += signs;
+  return found;
+}
+
 #ifdef __SSSE3__
-// Up to 15 digits take no branch on their count.
-POND_INLINE pond_numeral pond_numeral_at(const char* text) {
+// Up to 15 bytes take no branch on their count. The next number waits for that count, so it does not wait for
+// `signs`.
+POND_INLINE pond_numeral pond_numeral_at(const char* text, int signs) {
   typedef unsigned char digits_type __attribute__((vector_size(16)));
   typedef char bytes __attribute__((vector_size(16)));
   typedef short shorts __attribute__((vector_size(16)));
@@ -95,10 +103,12 @@ POND_INLINE pond_numeral pond_numeral_at(const char* text) {
   const shorts myriads = {10000, 1, 10000, 1, 10000, 1, 10000, 1};
   digits_type digits;
   __builtin_memcpy(&digits, text, sizeof digits);
-  digits -= '0';
-  const unsigned non_digits = __builtin_ia32_pmovmskb128((bytes)(digits > 9));
-  if (__builtin_expect(non_digits == 0, 0)) return pond_any_numeral(text);
-  const char count = (char)__builtin_ctz(non_digits);
+  const unsigned non_digits = __builtin_ia32_pmovmskb128((bytes)(digits - '0' > 9));
+  const unsigned after_first = non_digits & ~1U;
+  if (__builtin_expect(after_first == 0 || (non_digits >> signs & 1), 0))
+    return pond_any_signed_numeral(text, signs);
+  const char count = (char)__builtin_ctz(after_first);
+  digits = (digits - '0') & (digits_type)((bytes)digits >= '0');
   const bytes aligned = __builtin_ia32_pshufb128((bytes)digits, from_the_end + count);  // zeros come first
   const ints fours = __builtin_ia32_pmaddwd128(__builtin_ia32_pmaddubsw128(aligned, tens), hundreds);
   const ints eights = __builtin_ia32_pmaddwd128(__builtin_ia32_packssdw128(fours, fours), myriads);
@@ -106,7 +116,9 @@ POND_INLINE pond_numeral pond_numeral_at(const char* text) {
   return found;
 }
 #else
-POND_INLINE pond_numeral pond_numeral_at(const char* text) { return pond_any_numeral(text); }
+POND_INLINE pond_numeral pond_numeral_at(const char* text, int signs) {
+  return pond_any_signed_numeral(text, signs);
+}
 #endif
 
 // Takes white space and a number from [*next, end), into an integer of 4 or 8 bytes. It gives 0 and changes
@@ -115,10 +127,10 @@ POND_INLINE int pond_take_number(char** next, const char* end, void* target, int
   char* const start = pond_after_spaces(*next, end);
   if (end - start < pond_number_room) return 0;
   const int is_negative = is_signed && *start == '-';
-  const pond_numeral found = pond_numeral_at(start + is_negative);
+  const pond_numeral found = pond_numeral_at(start, is_negative);
   const pond_word largest = (~0ULL >> (64 - 8 * bytes + is_signed)) + is_negative;
   if (found.count == 0 || found.value > largest) return 0;
-  *next = start + is_negative + found.count;
+  *next = start + found.count;
   const pond_word value = is_negative ? -found.value : found.value;
   __builtin_memcpy(target, &value, bytes);
   return 1;
