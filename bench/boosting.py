@@ -61,7 +61,7 @@ def entries(part: str, clone: Path, quick: bool) -> list[Entry]:
 
 def report(name: str, boosted: Any) -> float:
     gain = 1 / float(boosted["ratio"]) if boosted["file"] else 1.0
-    interval = f"{1 / boosted['high']:.2f} to {1 / boosted['low']:.2f}" if boosted["file"] else ""
+    interval = f"{1 / boosted['high']:.2f} to {1 / boosted['low']:.2f}" if boosted["file"] and boosted["low"] else ""
     kept = ", ".join(f"{step['name']} {1 / step['ratio']:.2f}" for step in boosted["steps"] if step["kept"])
     dropped = "; ".join(
         f"{step['name']}: {step['reason']}"

@@ -37,9 +37,13 @@ std::string boosted_text(const Boosted& boosted) {
   if (boosted.original.result.verdict != Verdict::accepted) return boost_refusal(boosted.original);
   const std::string parent = node_name(boosted.original.node);
   std::string text = boost_steps_table(boosted) + "\n";
-  if (boosted.tried && boosted.tried->meeting.ratio())
-    text +=
-        ratio_sentence(*boosted.tried->meeting.ratio(), parent, node_name(boosted.tried->judged.node)) + "\n";
+  const auto ratio = boosted.tried ? boosted.tried->meeting.ratio() : std::nullopt;
+  if (ratio && ratio->low)
+    text += ratio_sentence(*ratio, parent, node_name(boosted.tried->judged.node)) + "\n";
+  if (ratio && !ratio->low)
+    text += fmt::format(
+        "The budget left {}, too few for an interval. `pond try {}` would take longer, and decide.\n",
+        counted(ratio->pairs, "pair"), node_name(boosted.tried->judged.node));
   if (boosted.file.empty())
     return fmt::format("{}Nothing made {} faster in {}, so no file was written.\n", text,
                        printable(boosted.original.label), format_wait(boosted.spent_ns));
@@ -50,9 +54,9 @@ std::string boosted_text(const Boosted& boosted) {
       "It is Accepted on {}, with {} where the original has {}{}.\n", counted(result.cases.size(), "case"),
       format_memory(result.memory_kb), format_memory(boosted.original.result.memory_kb),
       boosted.stress_runs ? ", and passed " + counted(*boosted.stress_runs, "stress run") : "");
-  text += fmt::format(
-      "{} is {}, {} as fast as {}", printable(display_path(boosted.file)), node_name(tried.judged.node),
-      styled(fmt::format("{:.2f} times", 1 / tried.meeting.ratio()->median), Style::good), parent);
+  text += fmt::format("{} is {}, {} as fast as {}", printable(display_path(boosted.file)),
+                      node_name(tried.judged.node),
+                      styled(fmt::format("{:.2f} times", 1 / ratio->median), Style::good), parent);
   if (tried.best)
     text +=
         tried.best == tried.judged.node ? ", and is now the best" : ". The best is " + node_name(*tried.best);
@@ -90,13 +94,11 @@ class BoostCommand : public Command {
     declare_flags(options, request_.measuring, "Take about this long in all (2min)");
     options.text("-o,--output", "FILE", request_.output, "Where to write the result (NAME.boosted.cpp)");
     options.repeated("--skip", "STEP", request_.skipped,
-                     "Leave out io, memory, start, exit, O3, unroll, isa, gcc or clang");
+                     "Leave out io, memory, start, exit, clang, clang-pgo, gcc, O3, unroll or isa");
   }
 
   Outcome run(Workspace& workspace) override {
-    const Measuring& measuring = request_.measuring;
-    const auto runner =
-        runner_on(workspace, measuring.runner_choice, measuring.budget_ns.value_or(default_boost_budget_ns));
+    const auto runner = request_.measuring.runner_in(workspace, default_boost_budget_ns);
     const Boosted boosted = boost_source(workspace, *runner, request_);
     return present(boosted, boosted_text, boosted_json,
                    boosted.file.empty() ? ExitCode::found_fault : ExitCode::done);

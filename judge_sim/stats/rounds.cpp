@@ -86,7 +86,7 @@ int64_t Rounds::round_ns() const {
 }
 
 int64_t Rounds::left_ns(const PairTimer& timer) const {
-  if (plan_.decides && rounds_ < pairs_that_bear_an_outlier) {
+  if (plan_.decides && rounds_ < plan_.rounds_past_budget) {
     const auto so_far = conclude_from(times_).overall;
     if (gap_of(so_far ? so_far->median : rough_ratio_) >= clear_gap) return INT64_MAX;
   }

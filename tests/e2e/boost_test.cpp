@@ -1,9 +1,11 @@
 #include "workflow/measure/boost/boost.hpp"
 
 #include "judge_sim/run/machine.hpp"
+#include "runner/kept_programs.hpp"
 #include "runner/local_runner.hpp"
 #include "tests/helpers/fake_work.hpp"
 #include "workspace/build.hpp"
+#include "workspace/snapshot.hpp"
 
 namespace pond::test {
 namespace {
@@ -78,6 +80,18 @@ TEST_CASE("boost writes no file if nothing helps, or if the source is not accept
   CHECK_THROWS_AS(work.boost({}), InputError);
 }
 
+TEST_CASE("a budget too short for an interval still gives the file, but no new best") {
+  FakeBoosting work;
+  const std::string spec = work.file("main", fake_source({1000, 900, 800, 700}));
+  BoostRequest request{.spec = spec, .source = work.options(), .output = work.output};
+  request.measuring.budget_ns = 1;
+  const Boosted boosted =
+      boost_source(work.workspace, work.runner, request, {{"half", "", 1, become_fake<500>}});
+  CHECK(boosted.tried->meeting.ratio()->pairs == 1);
+  CHECK_CONTAINS(read_file(work.output), "{500}");
+  CHECK(work.best() == boosted.original.node);
+}
+
 TEST_CASE("no case both trains a profile and times it") {
   Problem problem;
   std::vector<CaseResult> judged;
@@ -85,14 +99,39 @@ TEST_CASE("no case both trains a profile and times it") {
     problem.cases.push_back({.name = std::to_string(size)});
     judged.push_back({.name = std::to_string(size), .time_ns = size});
   }
+  constexpr int64_t ample_ns = 1'000'000;
   const auto names_of = [](const std::vector<Case>& cases) {
     std::string names;
     for (const Case& test : cases) names += test.name;
     return names;
   };
-  CHECK(names_of(boosting::split_cases(problem, judged).racing) == "75");
-  CHECK(names_of(boosting::split_cases(problem, judged).training) == "643");
-  CHECK(boosting::split_cases(problem, {judged[0]}).training.empty());
+  CHECK(names_of(boosting::split_cases(problem, judged, ample_ns).racing) == "75");
+  CHECK(names_of(boosting::split_cases(problem, judged, ample_ns).training) == "643");
+  CHECK(boosting::split_cases(problem, {judged[0]}, ample_ns).training.empty());
+
+  INFO("a short budget takes fewer cases, and smaller ones unless they are far smaller");
+  CHECK(names_of(boosting::split_cases(problem, judged, 400).racing) == "4");
+  CHECK(names_of(boosting::split_cases(problem, judged, 400).training) == "3");
+  judged.back().time_ns = 100;
+  CHECK(names_of(boosting::split_cases(problem, judged, 400).racing) == "7");
+}
+
+TEST_CASE("a race on some of the cases does not take the other generators for deleted") {
+  const Playground folder;
+  const Workspace workspace(folder.path());
+  for (const char* file : {"p/first.cpp", "p/second.cpp", "p/reference.cpp"})
+    folder.write(file, "int main() {}");
+  folder.write("p/problem.toml",
+               "reference = 'reference.cpp'\n[[cases]]\nname = 'a'\ngenerator = 'first.cpp'\n[[cases]]\nname "
+               "= 'b'\ngenerator = 'second.cpp'\n");
+  Source source =
+      resolve_source(workspace, folder.write("main.cpp", "int main() {}"), {.problem = folder / "p"});
+  keep_snapshot(workspace, source);
+  source.problem->cases.pop_back();
+  const Job job = job_for(workspace, Task::compare, source);
+  CHECK(ProgramWatch(job.context).matched_snapshot());
+  fs::remove(folder / "p/second.cpp");
+  CHECK(!ProgramWatch(job.context).matched_snapshot());
 }
 
 // Real steps on a real source, whose two cases ask for a sum.
@@ -202,12 +241,28 @@ signed main() {
 }
 )";
 
+bool lacks_clang() {
+  return Toolchain(Profile{.compiler = "clang-22/bin/x86_64-conda-linux-gnu-clang++"}).stands_in();
+}
+
+TEST_CASE("clang's passes vectorise remainders and or'ed indices, and change no result" *
+          doctest::skip(lacks_clang() || !missing_features({"avx2", "fma"}).empty())) {
+  const fs::path programs = test_file("solutions/programs/boost");
+  std::string text = read_file(programs / "passes.cpp");
+  const std::string include = "#include \"inputs.h\"";
+  text.replace(text.find(include), include.size(), read_file(programs / "inputs.h"));
+  const std::string boosted = RealSteps(text, "yosupo").boosted_by({boosting::clang_step});
+  const std::string assembly = boosted.substr(boosted.find("__asm__(\".pushsection"));
+  CHECK_CONTAINS(assembly, "vfmadd");
+  const size_t mix = assembly.find("\\n_Z3mixIjEjPT_PKS0_iii:");
+  CHECK_CONTAINS(assembly.substr(mix, assembly.find(".cfi_endproc", mix) - mix), "vmovdqu");
+}
+
 TEST_CASE("clang's assembly of a boosted source builds with duck.ac's compiler, beside the original" *
-          doctest::skip(
-              Toolchain(Profile{.compiler = "clang-22/bin/x86_64-conda-linux-gnu-clang++"}).stands_in())) {
-  const std::string text =
-      RealSteps(contestants_sum, "duck")
-          .boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step, boosting::clang_step});
+          doctest::skip(lacks_clang())) {
+  const std::string text = RealSteps(contestants_sum, "duck")
+                               .boosted_by({boosting::io_step, boosting::memory_step, boosting::exit_step,
+                                            boosting::clang_pgo_step});
   CHECK_CONTAINS(text, "with a profile");
   CHECK_CONTAINS(text, contestants_sum);
 }

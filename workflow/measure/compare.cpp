@@ -45,6 +45,10 @@ Objective Measuring::objective_for(const Source& source) const {
   return objective.value_or(objective_of(problem_of(source), source.profile));
 }
 
+std::unique_ptr<Runner> Measuring::runner_in(const Workspace& workspace, int64_t default_budget_ns) const {
+  return runner_on(workspace, runner_choice, budget_ns.value_or(default_budget_ns));
+}
+
 ComparePlan Measuring::plan_for(const Source& source) const {
   return {objective_for(source), as_linked, budget_ns.value_or(default_compare_budget_ns)};
 }
@@ -65,7 +69,8 @@ ComparedSources time_sources(const Workspace& workspace, Runner& runner, const S
                          .as_linked = plan.as_linked,
                          .compared = done.compared};
   Compared& compared = result.compared;
-  if (const auto advice = plan.rounds ? std::nullopt : budget_advice(compared))
+  const bool wants_interval = !plan.rounds && plan.rounds_past_budget >= fewest_pairs_for_interval;
+  if (const auto advice = wants_interval ? budget_advice(compared) : std::nullopt)
     compared.warnings.push_back(*advice);
   // Judging has given the machine's warnings just before a decision.
   if (!plan.decides)
@@ -120,11 +125,8 @@ ComparedSources compare_sources(const Workspace& workspace, Runner& runner, cons
 }
 
 ComparedSources compare_sources(const Workspace& workspace, const CompareRequest& request) {
-  const Measuring& measuring = request.measuring;
-  return compare_sources(
-      workspace,
-      *runner_on(workspace, measuring.runner_choice, measuring.budget_ns.value_or(default_compare_budget_ns)),
-      request);
+  return compare_sources(workspace, *request.measuring.runner_in(workspace, default_compare_budget_ns),
+                         request);
 }
 
 }  // namespace pond

@@ -22,6 +22,7 @@ struct Measuring {
 
   Objective objective_for(const Source& source) const;
   ComparePlan plan_for(const Source& source) const;
+  std::unique_ptr<Runner> runner_in(const Workspace& workspace, int64_t default_budget_ns) const;
 };
 
 struct ComparedSources {

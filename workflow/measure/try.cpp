@@ -8,6 +8,7 @@
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/log.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace pond {
@@ -122,6 +123,10 @@ class Trying {
   ComparedSources compare_with(const Source& rival) const {
     ComparePlan plan = request_.measuring.plan_for(source_);
     plan.decides = true;
+    if (request_.keeps_budget) {
+      plan.budget_ns = std::max<int64_t>(plan.budget_ns - watch_.elapsed_ns(), 1);
+      plan.rounds_past_budget = 1;
+    }
     const bool shares_setting = rival.language == source_.language;
     return time_sources(
         workspace_, runner_, rival, source_, plan,
@@ -257,6 +262,7 @@ class Trying {
   Runner& runner_;
   const Source& source_;
   const TryRequest& request_;
+  Stopwatch watch_;
   JudgeRequest judging_;
   std::optional<Source> named_;
   Comparisons comparisons_;         // that are still to be stored, by rival

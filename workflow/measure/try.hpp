@@ -16,6 +16,7 @@ struct TryRequest {
   Measuring measuring;
   std::string against;               // a SRC to meet besides the best
   bool confirms_narrow_win = false;  // on new runs, which then decide
+  bool keeps_budget = false;         // all comparisons share it, and pass it only for one round
 
   JudgeRequest for_judging() const;  // on the runner of the measuring
 };

@@ -1,6 +1,7 @@
 #include "workflow/measure/boost/boost.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "history/store.hpp"
 #include "model/notation.hpp"
@@ -19,7 +20,8 @@ namespace pond {
 namespace {
 
 constexpr int64_t budget_parts_per_stress = 12;
-constexpr int64_t budget_parts_per_slow_case = 400;  // such a case is raced alone, so that more steps fit
+constexpr double assumed_ratio = 0.7;  // of the result's time over the original's, for planning
+constexpr double clear_ratio = 0.95;   // enough to write a file without an interval
 
 std::vector<std::string> known_step_names(const std::vector<std::string>& asked,
                                           const std::vector<boosting::Step>& steps) {
@@ -105,23 +107,30 @@ class Booster {
 
   int64_t stress_ns() const { return problem().generator ? budget_ns_ / budget_parts_per_stress : 0; }
 
-  boosting::Raced race(const boosting::Habits& habits, const std::vector<boosting::Step>& steps,
-                       const std::vector<std::string>& skipped) {
-    const int64_t slowest_ns = judged().time_ns.value_or(0);
-    constexpr int64_t runs_of_a_decision = 4 * fewest_pairs_for_interval;  // two sources, on about two cases
-    const int64_t deciding_ns = std::max(runs_of_a_decision * slowest_ns, budget_ns_ / 8);
-    const int64_t finishing_ns = stress_ns() + judging_ns() + std::min(deciding_ns, budget_ns_ / 3);
-    if (const int64_t least_ns = judging_ns() + runs_of_a_decision / 2 * slowest_ns; least_ns > left_ns())
+  // What the race leaves for checking the result and comparing it. If an interval would leave the race less
+  // than a third of the budget, a few pairs must do.
+  int64_t finishing_ns() const {
+    constexpr int64_t few_pairs = 2;
+    const auto checking_ns = stress_ns() + std::llround(assumed_ratio * judging_ns());
+    const auto pair_ns = std::llround((1 + assumed_ratio) * judged().time_ns.value_or(0));
+    const int64_t interval_ns = std::max<int64_t>((fewest_pairs_for_interval + 2) * pair_ns, budget_ns_ / 8);
+    if (checking_ns + interval_ns + budget_ns_ / 3 <= left_ns()) return checking_ns + interval_ns;
+    const int64_t least_ns = checking_ns + few_pairs * pair_ns;
+    if (least_ns > left_ns())
       log::warning("the budget will not do: to judge a result and confirm its gain may take another {}",
                    format_wait(least_ns));
-    auto [racing, training] = boosting::split_cases(problem(), judged().cases);
-    if (slowest_ns > budget_ns_ / budget_parts_per_slow_case && !racing.empty()) racing.resize(1);
+    return least_ns;
+  }
+
+  boosting::Raced race(const boosting::Habits& habits, const std::vector<boosting::Step>& steps,
+                       const std::vector<std::string>& skipped) {
+    auto [racing, training] = boosting::split_cases(problem(), judged().cases, budget_ns_);
     const boosting::Original original{
         workspace_,          original_,         habits, judged().memory_kb.value_or(0) << 10,
         std::move(training), problem().seed + 1};
     return race_steps(original, runner_,
                       {steps, skipped, std::move(racing), judged().cases,
-                       request_.measuring.objective_for(original_), left_ns() - finishing_ns});
+                       request_.measuring.objective_for(original_), left_ns() - finishing_ns()});
   }
 
   std::optional<std::string> fault_under_stress(const Source& source) {
@@ -196,12 +205,23 @@ class Booster {
       drop(candidate.step, "its gain was not confirmed against the original on all cases");
   }
 
+  // A slow source may leave too few pairs for an interval. Then the pairs and the judged times must both be
+  // clear.
+  bool has_gained(const Tried& tried) const {
+    const auto ratio = tried.meeting.ratio();
+    if (!ratio || ratio->low || tried.meeting.decision == lineage::Decision::failed)
+      return tried.meeting.decision == lineage::Decision::better;
+    return ratio->median < clear_ratio &&
+           tried.judged.result.time_ns < clear_ratio * judged().time_ns.value_or(0);
+  }
+
   bool decide(const Source& source) {
     log::info("comparing the result with the original");
     TryRequest request{judging_, request_.measuring, node_name(boosted_.original.node)};
-    request.measuring.budget_ns = std::max<int64_t>(left_ns() / 2, 1);  // the best may be a second rival
+    request.measuring.budget_ns = std::max<int64_t>(left_ns(), 1);
+    request.keeps_budget = true;
     boosted_.tried = try_source(workspace_, runner_, source, request);
-    if (boosted_.tried->meeting.decision != lineage::Decision::better) return false;
+    if (!has_gained(*boosted_.tried)) return false;
     guard_.write(output_, submission_file(workspace_, source, {}));
     boosted_.file = output_.path;
     return true;

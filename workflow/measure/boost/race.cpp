@@ -1,8 +1,8 @@
 #include "workflow/measure/boost/race.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
-#include <span>
 
 #include "model/notation.hpp"
 #include "support/interrupt.hpp"
@@ -19,10 +19,17 @@ namespace {
 // of the time that is left.
 constexpr size_t first_look_rounds = 3;
 constexpr size_t most_step_rounds = 200;
+constexpr int64_t budget_parts_per_second_look = 12;  // at least
 constexpr int64_t cheap_round_ns = 200'000'000;
 constexpr double clear_gain = 0.8;
 constexpr double clear_loss = 1.15;
 constexpr double likely_gain = 0.98;  // enough where the interval still holds 1
+
+// Shares of the budget, by a case's time.
+constexpr int64_t budget_parts_per_quick_case = 800;  // two of those are raced
+constexpr int64_t budget_parts_per_slow_case = 200;   // one of those trains
+constexpr int64_t budget_parts_per_slowest_case = 100;
+constexpr int64_t most_shrinkage = 8;
 
 bool is_gain(const Ratio& ratio) {
   return ratio.change() == Change::faster ||
@@ -36,7 +43,8 @@ class StepRace {
         runner_(runner),
         plan_(plan),
         draft_(first_draft(original.source)),
-        leader_(on_race_cases(original.source)) {
+        leader_(on_race_cases(original.source)),
+        leaders_cases_(plan.judged) {
     for (const Case& test : plan.cases)
       round_ns_ += 2 * std::ranges::find(plan.judged, test.name, &CaseResult::name)->time_ns.value_or(0);
   }
@@ -65,26 +73,45 @@ class StepRace {
     return source;
   }
 
-  bool is_skipped(const Step& step) const { return std::ranges::count(plan_.skipped, lower(step.name)) > 0; }
-
-  int64_t first_look_ns(const Step& step) const {
-    const int64_t checked_and_timed = first_look_rounds + 1;
-    const int64_t training = step.compilations > 1 ? 1 : 0;
-    return step.compilations * compiling_ns_ + (checked_and_timed + training) * round_ns_;
+  // "clang" stands for "clang-pgo" too.
+  bool is_skipped(const Step& step) const {
+    const std::string name = lower(step.name);
+    return std::ranges::any_of(plan_.skipped, [&](const std::string& skipped) {
+      return name == skipped || name.starts_with(skipped + "-");
+    });
   }
 
-  bool can_afford(const Step& step) const { return compiling_ns_ == 0 || first_look_ns(step) <= left_ns(); }
+  int64_t first_look_ns(const Step& step) const {
+    const int64_t trained_checked_and_timed = (step.compilations > 2 ? 1 : 0) + 1 + first_look_rounds;
+    return step.compilations * compiling_ns_ + trained_checked_and_timed * round_ns_;
+  }
+
+  std::vector<Step> steps_after(size_t index) const {
+    std::vector<Step> later(plan_.steps.begin() + index + 1, plan_.steps.end());
+    std::erase_if(later, [&](const Step& step) { return is_skipped(step); });
+    return later;
+  }
+
+  int64_t left_after_first_looks_ns(const std::vector<Step>& steps) const {
+    int64_t left = left_ns();
+    for (const Step& step : steps) left -= first_look_ns(step);
+    return left;
+  }
+
+  // A step leaves room for the later ones that promise more.
+  bool can_afford(size_t index) const {
+    const Step& step = plan_.steps[index];
+    std::vector<Step> ahead = steps_after(index);
+    std::erase_if(ahead, [&](const Step& later) { return later.promise <= step.promise; });
+    return compiling_ns_ == 0 || first_look_ns(step) <= left_after_first_looks_ns(ahead);
+  }
 
   // The step's share of what is left once each later one has had its first look.
   int64_t second_look_ns(size_t index) const {
-    int64_t spare_ns = left_ns();
-    int64_t shares = 1;
-    for (const Step& later : std::span(plan_.steps).subspan(index + 1)) {
-      if (is_skipped(later)) continue;
-      spare_ns -= first_look_ns(later);
-      ++shares;
-    }
-    return std::max<int64_t>(spare_ns, 0) / shares;
+    const std::vector<Step> later = steps_after(index);
+    const int64_t share = left_after_first_looks_ns(later) / (std::ssize(later) + 1);
+    return std::clamp<int64_t>(share, 0,
+                               std::max<int64_t>(plan_.budget_ns, 0) / budget_parts_per_second_look);
   }
 
   // Returns why the step is dropped, if it is.
@@ -92,11 +119,11 @@ class StepRace {
     const Step& step = plan_.steps[index];
     constexpr const char* out_of_time = "the budget has no room for it";
     if (is_skipped(step)) return "it was skipped on request";
-    if (step.compilations > 1 && !can_afford(step)) return out_of_time;
+    if (step.compilations > 1 && !can_afford(index)) return out_of_time;
     const Stopwatch watch;
     const Proposal proposal = step.propose(original_, draft_);
     if (const auto* declined = std::get_if<Declined>(&proposal)) return declined->reason;
-    if (step.compilations == 1 && !can_afford(step)) return out_of_time;
+    if (step.compilations == 1 && !can_afford(index)) return out_of_time;
 
     const auto& draft = std::get<Draft>(proposal);
     const auto source = source_of(original_.workspace, original_.source, draft);
@@ -105,7 +132,8 @@ class StepRace {
     log::progress(
         fmt::format("{}: compiling, about {} left", step.name, format_wait(std::max<int64_t>(left_ns(), 0))));
     const Built built = runner_.run_one(job_for(original_.workspace, Task::build, rival)).built.at(0);
-    compiling_ns_ = std::max({compiling_ns_, watch.elapsed_ns() / step.compilations, int64_t{1}});
+    if (step.compilations == 1 || compiling_ns_ == 0)
+      compiling_ns_ = std::max({compiling_ns_, watch.elapsed_ns() / step.compilations, int64_t{1}});
     if (built.code_sha256.empty()) return "the judge's compiler refuses it: " + first_error(built.messages);
 
     const Compared compared = time_against_leader(rival, index);
@@ -113,8 +141,24 @@ class StepRace {
     if (auto reason = objection_to(compared)) return reason;
     draft_ = draft;
     leader_ = std::move(rival);
+    leaders_cases_ = rivals_cases(compared);
     raced_.candidates.push_back({index, *source});
     return std::nullopt;
+  }
+
+  bool changes_output(const Compared& compared) const {
+    return !compared.identical_output && !original_.habits.depends_on_chance();
+  }
+
+  // The original's results with the times of a rival that has the same output, so that it is not checked
+  // again.
+  std::vector<CaseResult> rivals_cases(const Compared& compared) const {
+    std::vector<CaseResult> cases;
+    for (const CaseRatio& timed : compared.conclusion.cases) {
+      cases.push_back(*std::ranges::find(plan_.judged, timed.name, &CaseResult::name));
+      cases.back().time_ns = std::llround(timed.b_ns);
+    }
+    return cases;
   }
 
   std::optional<std::string> objection_to(const Compared& compared) const {
@@ -122,7 +166,7 @@ class StepRace {
       return fmt::format("it gets {} on {}", to_string(failure->verdict), failure->test);
     if (compared.failures[0]) return "the source that it was timed against failed";
     if (compared.same_code) return "it changes no machine code";
-    if (!compared.identical_output && !original_.habits.depends_on_chance()) return "it changes the output";
+    if (changes_output(compared)) return "it changes the output";
     const auto& ratio = compared.conclusion.overall;
     if (!ratio) return "the budget ended before it was timed";
     if (is_gain(*ratio)) return std::nullopt;
@@ -131,24 +175,25 @@ class StepRace {
   }
 
   Compared time_against_leader(const Source& rival, size_t index) {
-    Compared first_look = time_rounds(rival, first_look_rounds);
+    Compared first_look = time_rounds(rival, first_look_rounds, {});
     const auto& ratio = first_look.conclusion.overall;
-    if (!ratio) return first_look;
+    if (!ratio || changes_output(first_look)) return first_look;
     if (round_ns_ > cheap_round_ns && (ratio->median < clear_gain || ratio->median > clear_loss))
       return first_look;
     const auto rounds =
         std::min<size_t>(second_look_ns(index) / std::max<int64_t>(round_ns_, 1), most_step_rounds);
-    return rounds >= 2 * first_look_rounds ? time_rounds(rival, rounds) : first_look;
+    return rounds >= 2 * first_look_rounds ? time_rounds(rival, rounds, rivals_cases(first_look))
+                                           : first_look;
   }
 
   // The file goes to the judge as it is linked, so that is how it is timed.
-  Compared time_rounds(const Source& rival, size_t rounds) {
+  Compared time_rounds(const Source& rival, size_t rounds, std::vector<CaseResult> known_of_rival) {
     const ComparePlan plan{.objective = plan_.objective,
                            .as_linked = true,
                            .rounds = rounds,
                            .stops_when_known = true,
                            .decides = true};
-    const KnownCases known{raced_.candidates.empty() ? plan_.judged : std::vector<CaseResult>(), {}};
+    const KnownCases known{leaders_cases_, std::move(known_of_rival)};
     Compared compared = time_sources(original_.workspace, runner_, leader_, rival, plan, known).compared;
     if (compared.interrupted) throw Interrupted();
     if (compared.round_ns > 0) round_ns_ = compared.round_ns;
@@ -161,6 +206,7 @@ class StepRace {
   Stopwatch watch_;
   Draft draft_;
   Source leader_;
+  std::vector<CaseResult> leaders_cases_;
   int64_t round_ns_ = 0;      // one pair on each case that decides
   int64_t compiling_ns_ = 0;  // the longest so far
   Raced raced_;
@@ -168,11 +214,22 @@ class StepRace {
 
 }  // namespace
 
-CaseSplit split_cases(const Problem& problem, const std::vector<CaseResult>& judged) {
-  constexpr size_t most_racing = 2, most_training = 3;
+CaseSplit split_cases(const Problem& problem, const std::vector<CaseResult>& judged, int64_t budget_ns) {
   std::vector<CaseResult> slowest = judged;
   std::erase_if(slowest, [](const CaseResult& test) { return !test.timed; });
   std::ranges::stable_sort(slowest, std::greater(), &CaseResult::time_ns);
+  const auto time_of_first = [&] { return slowest.empty() ? 0 : slowest.front().time_ns.value_or(0); };
+
+  // Cases that are too slow for the budget give way to two or more that are not much smaller.
+  const auto is_affordable = [&](const CaseResult& test) {
+    return test.time_ns <= budget_ns / budget_parts_per_slowest_case;
+  };
+  const auto affordable = std::ranges::find_if(slowest, is_affordable);
+  if (slowest.end() - affordable >= 2 && affordable->time_ns >= time_of_first() / most_shrinkage)
+    slowest.erase(slowest.begin(), affordable);
+
+  const size_t most_racing = time_of_first() > budget_ns / budget_parts_per_quick_case ? 1 : 2;
+  const size_t most_training = time_of_first() > budget_ns / budget_parts_per_slow_case ? 1 : 3;
   CaseSplit split;
   for (const CaseResult& result : slowest) {
     const Case& test = problem.find_case(result.name);

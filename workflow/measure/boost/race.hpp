@@ -29,14 +29,14 @@ struct Raced {
   std::vector<Candidate> candidates;  // each is faster than the one before
 };
 
-// The slowest cases, dealt in turn to the race and to training, so that no profile is judged on what made it.
-// A function is trained on the race's cases with another seed.
+// The slowest cases that the budget allows, dealt in turn to the race and to training, so that no profile is
+// judged on what made it. A function is trained on the race's cases with another seed.
 struct CaseSplit {
   std::vector<Case> racing;
   std::vector<Case> training;
 };
 
-CaseSplit split_cases(const Problem& problem, const std::vector<CaseResult>& judged);
+CaseSplit split_cases(const Problem& problem, const std::vector<CaseResult>& judged, int64_t budget_ns);
 
 struct RacePlan {
   std::vector<Step> steps;

@@ -67,14 +67,12 @@ class Recompiler {
     add_flags(flags_, compiler.flags);
     add_flags(flags_, judges_headers(judge.toolchain(), compiler.toolchain, language()));
     readable_ = toolchain_folders(judge.toolchain().prefix());
+    readable_.insert(readable_.end(), compiler.readable.begin(), compiler.readable.end());
   }
 
   // The flags that use a profile, or none.
   Flags train() const {
-    const Source& source = original_.source;
-    if (original_.training.empty() || source.problem->interactor ||
-        source.profile.languages.at(source.language).uses_grader)
-      return {};
+    if (compiler_.recording_flag.empty() || !original_.can_train()) return {};
     const Compiled program = recording_program();
     if (!program.entry) {
       log::debug("there is no profile, since the build that records one fails:\n{}", program.messages);
@@ -161,12 +159,16 @@ std::string first_error(std::string_view messages) {
   return shortened(trim(messages.substr(0, messages.find('\n'))), longest);
 }
 
-Proposal recompile(const Original& original, Draft draft, const OtherCompiler& compiler) {
-  if (const auto reason = original.habits.fragile_rounding()) return Declined{*reason};
+std::optional<std::string> objection_to_compiler(const Original& original, const Toolchain& toolchain) {
+  if (auto reason = original.habits.fragile_rounding()) return reason;
   if (const auto macro =
           original.habits.says({"__GNUC*", "__VERSION__", "__has_builtin", "__clang*", "__llvm__"});
-      macro && compiler.toolchain.name() != Toolchain(original.source.profile).name())
-    return Declined{fmt::format("it tests {}, and so may take another path", *macro)};
+      macro && toolchain.name() != Toolchain(original.source.profile).name())
+    return fmt::format("it tests {}, and so may take another path", *macro);
+  return std::nullopt;
+}
+
+Proposal recompile(const Original& original, Draft draft, const OtherCompiler& compiler) {
   const Recompiler recompiler(original, draft, compiler);
   const Flags profile_flags = recompiler.train();
   log::progress(compiler.toolchain.name() + ": compiling");

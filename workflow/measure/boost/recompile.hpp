@@ -15,13 +15,17 @@ struct OtherCompiler {
   std::string path;                         // as a profile names it
   std::vector<std::string> flags;           // for every compilation
   std::vector<std::string> assembly_flags;  // and for the last one
-  std::string recording_flag;               // that makes a program record a profile
+  std::vector<fs::path> readable{};         // files that those flags name
+  std::string recording_flag;               // that makes a program record a profile; empty for none
 
   // The environment in which training run number `run` records into `folder`.
   std::vector<std::string> (*recording_into)(const fs::path& folder, size_t run);
   // The flags that use what was recorded; none if there is nothing.
   std::vector<std::string> (*using_records)(const Toolchain& toolchain, const fs::path& folder);
 };
+
+// Why another compiler, or -O3, might change what the source does.
+std::optional<std::string> objection_to_compiler(const Original& original, const Toolchain& toolchain);
 
 Proposal recompile(const Original& original, Draft draft, const OtherCompiler& compiler);
 

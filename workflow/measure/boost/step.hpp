@@ -25,6 +25,10 @@ struct Original {
   bool is_whole_program() const {
     return !source.problem->is_function() && !source.profile.languages.at(source.language).uses_grader;
   }
+  bool can_train() const {
+    return !training.empty() && !source.problem->interactor &&
+           !source.profile.languages.at(source.language).uses_grader;
+  }
 };
 
 struct Declined {
@@ -33,6 +37,9 @@ struct Declined {
 
 using Proposal = std::variant<Draft, Declined>;
 
+// How much a step tends to gain. A short budget goes to the steps that promise most.
+enum class Promise { little, some, much };
+
 struct Step {
   const char* name;
   const char* by_hand;  // what a user would do for the same gain
@@ -40,15 +47,18 @@ struct Step {
 
   // The draft with the step applied. It declines unless the result does what the original does.
   Proposal (*propose)(const Original& original, Draft draft);
+
+  Promise promise = Promise::little;
 };
 
 extern const Step io_step, memory_step, start_step, exit_step, o3_step, unroll_step, isa_step, gcc_step,
-    clang_step;
+    clang_step, clang_pgo_step;
 
-// In the order of the race. The prelude of io comes before any other, and the compilers take what the rest
-// made.
+// In the order of the race. The prelude of io comes before any other. The compilers take what the preludes
+// made, and the pragmas are for a source that none of those improves.
 inline std::vector<Step> all_steps() {
-  return {io_step, memory_step, start_step, exit_step, o3_step, unroll_step, isa_step, gcc_step, clang_step};
+  return {io_step,        memory_step, start_step, exit_step,   clang_step,
+          clang_pgo_step, gcc_step,    o3_step,    unroll_step, isa_step};
 }
 
 }  // namespace pond::boosting

@@ -171,11 +171,7 @@ Tuned tune_source(const Workspace& workspace, Runner& runner, const TuneRequest&
 }
 
 Tuned tune_source(const Workspace& workspace, const TuneRequest& request) {
-  const Measuring& measuring = request.measuring;
-  return tune_source(
-      workspace,
-      *runner_on(workspace, measuring.runner_choice, measuring.budget_ns.value_or(default_sweep_budget_ns)),
-      request);
+  return tune_source(workspace, *request.measuring.runner_in(workspace, default_sweep_budget_ns), request);
 }
 
 }  // namespace pond

@@ -16,12 +16,24 @@ std::vector<std::string> gcc_using_records(const Toolchain&, const fs::path& fol
   return {"-fprofile-use=" + counts.string(), "-fprofile-partial-training", "-fprofile-correction"};
 }
 
+// Whether only the source itself uses the names that it defines. gcc knows of main and operator new.
+bool keeps_its_names(const Original& original) {
+  const Habits& habits = original.habits;
+  return original.is_whole_program() && !habits.says({"asm", "__asm", "__asm__"}) &&
+         !habits.defines({"malloc", "free", "environ", "opterr", "optind", "__*"});
+}
+
 Proposal propose_gcc(const Original& original, Draft draft) {
+  // Those two passes turn a conditional move, as in a modular sum, into a branch that cannot be predicted.
+  std::vector<std::string> flags{"-fpermissive", "-fno-split-paths", "-fno-tracer"};
+  if (keeps_its_names(original)) flags.emplace_back("-fwhole-program");
   const std::string path = "gcc-15.2.0/bin/x86_64-conda-linux-gnu-g++";
+  const Toolchain toolchain(Profile{.compiler = path});
+  if (const auto reason = objection_to_compiler(original, toolchain)) return Declined{*reason};
   return recompile(original, std::move(draft),
-                   {.toolchain = Toolchain(Profile{.compiler = path}),
+                   {.toolchain = toolchain,
                     .path = path,
-                    .flags = {"-fpermissive"},
+                    .flags = flags,
                     .assembly_flags = {},
                     .recording_flag = "-fprofile-generate",
                     .recording_into = gcc_recording_into,
@@ -30,6 +42,7 @@ Proposal propose_gcc(const Original& original, Draft draft) {
 
 }  // namespace
 
-const Step gcc_step{"gcc", "submit the assembly of a newer gcc with -O3 -fprofile-use", 3, propose_gcc};
+const Step gcc_step{"gcc", "submit the assembly of a newer gcc with -O3 -fprofile-use", 3, propose_gcc,
+                    Promise::some};
 
 }  // namespace pond::boosting

@@ -74,7 +74,7 @@ Proposal propose_io(const Original& original, Draft draft) {
 
 }  // namespace
 
-const Step io_step{"io", "parse and print numbers yourself, in large buffers, and never flush", 1,
-                   propose_io};
+const Step io_step{"io", "parse and print numbers yourself, in large buffers, and never flush", 1, propose_io,
+                   Promise::much};
 
 }  // namespace pond::boosting

@@ -47,6 +47,6 @@ Proposal propose_memory(const Original& original, Draft draft) {
 }  // namespace
 
 const Step memory_step{"memory", "take nodes from one array, and madvise large arrays with MADV_HUGEPAGE", 1,
-                       propose_memory};
+                       propose_memory, Promise::much};
 
 }  // namespace pond::boosting
