@@ -229,7 +229,7 @@ class Comparer::Match : public PairTimer {
     // No layout makes a program several times slower, so such a gap is timed as linked, unless it then
     // shrinks.
     if (const auto slow_side = far_slower_side(cases, plan_.objective)) {
-      run_rounds(Rounds(cases, plan_, draws_, slow_side));
+      run_rounds(Rounds(cases, plan_, draws_, plan_.stops_slow_runs ? slow_side : std::nullopt));
       const auto& ratio = compared_.conclusion.overall;
       if (!ratio || compared_.interrupted || plan_.as_linked ||
           std::max(ratio->median, 1 / ratio->median) > lost_by_far)

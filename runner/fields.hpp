@@ -59,7 +59,7 @@ POND_FIELDS(JobContext, x.problem, x.profile, x.include_folders, x.sanitize)
 POND_FIELDS(Code, x.text, x.located_text, x.numbered_text, x.label, x.language, x.inputs, x.judge_headers)
 POND_FIELDS(JudgePlan, x.seeds, x.runs, x.fail_fast, x.first_cases, x.accepts_partial, x.stops_groups)
 POND_FIELDS(ComparePlan, x.objective, x.as_linked, x.budget_ns, x.rounds, x.stops_when_known, x.decides,
-            x.checks_output, x.rounds_past_budget)
+            x.checks_output, x.stops_slow_runs, x.rounds_past_budget)
 POND_FIELDS(Setting, x.tests, x.machine, x.profile, x.compiler, x.language, x.flags, x.objective, x.run_model,
             x.cpu, x.derived_limit_ns)
 POND_FIELDS(Job, x.task, x.context, x.sources, x.needs, x.setting, x.judge_plan, x.lints, x.compare_plan,

@@ -40,9 +40,10 @@ std::string boosted_text(const Boosted& boosted) {
   const auto ratio = boosted.tried ? boosted.tried->meeting.ratio() : std::nullopt;
   if (ratio && ratio->low)
     text += ratio_sentence(*ratio, parent, node_name(boosted.tried->judged.node)) + "\n";
-  if (ratio && !ratio->low)
+  if (!boosted.file.empty() && ratio->change() == Change::inconclusive)
     text += fmt::format(
-        "The budget left {}, too few for an interval. `pond try {}` would take longer, and decide.\n",
+        "The gain is likely, but the budget ended after {}, before an interval showed it. `pond try {}` goes "
+        "on.\n",
         counted(ratio->pairs, "pair"), node_name(boosted.tried->judged.node));
   if (boosted.file.empty())
     return fmt::format("{}Nothing made {} faster in {}, so no file was written.\n", text,

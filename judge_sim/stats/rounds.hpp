@@ -27,6 +27,7 @@ struct ComparePlan {
   bool stops_when_known = false;   // even before those rounds
   bool decides = false;            // only the answer is wanted, and a clear one even if the budget is spent
   bool checks_output = true;
+  bool stops_slow_runs = true;  // of a side that is far slower; its times are then estimates
   size_t rounds_past_budget = pairs_that_bear_an_outlier;  // at most, for such a clear answer
 };
 

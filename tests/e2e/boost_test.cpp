@@ -245,7 +245,7 @@ bool lacks_clang() {
   return Toolchain(Profile{.compiler = "clang-22/bin/x86_64-conda-linux-gnu-clang++"}).stands_in();
 }
 
-TEST_CASE("clang's passes vectorise remainders and or'ed indices, and change no result" *
+TEST_CASE("clang's passes vectorise remainders, or'ed indices and trial division, and change no result" *
           doctest::skip(lacks_clang() || !missing_features({"avx2", "fma"}).empty())) {
   const fs::path programs = test_file("solutions/programs/boost");
   std::string text = read_file(programs / "passes.cpp");
@@ -253,7 +253,8 @@ TEST_CASE("clang's passes vectorise remainders and or'ed indices, and change no 
   text.replace(text.find(include), include.size(), read_file(programs / "inputs.h"));
   const std::string boosted = RealSteps(text, "yosupo").boosted_by({boosting::clang_step});
   const std::string assembly = boosted.substr(boosted.find("__asm__(\".pushsection"));
-  CHECK_CONTAINS(assembly, "vfmadd");
+  CHECK_CONTAINS(assembly, "vfm");
+  CHECK_CONTAINS(assembly, "vdivpd");
   const size_t mix = assembly.find("\\n_Z3mixIjEjPT_PKS0_iii:");
   CHECK_CONTAINS(assembly.substr(mix, assembly.find(".cfi_endproc", mix) - mix), "vmovdqu");
 }

@@ -123,9 +123,10 @@ class Trying {
   ComparedSources compare_with(const Source& rival) const {
     ComparePlan plan = request_.measuring.plan_for(source_);
     plan.decides = true;
-    if (request_.keeps_budget) {
+    if (request_.measures_within_budget) {
       plan.budget_ns = std::max<int64_t>(plan.budget_ns - watch_.elapsed_ns(), 1);
       plan.rounds_past_budget = 1;
+      plan.stops_slow_runs = false;
     }
     const bool shares_setting = rival.language == source_.language;
     return time_sources(

@@ -16,7 +16,10 @@ struct TryRequest {
   Measuring measuring;
   std::string against;               // a SRC to meet besides the best
   bool confirms_narrow_win = false;  // on new runs, which then decide
-  bool keeps_budget = false;         // all comparisons share it, and pass it only for one round
+
+  // The ratio is wanted, and not only the decision, so slow runs are timed to their end. All comparisons
+  // share the budget, and pass it only for a first round.
+  bool measures_within_budget = false;
 
   JudgeRequest for_judging() const;  // on the runner of the measuring
 };

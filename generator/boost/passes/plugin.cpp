@@ -9,6 +9,7 @@
 #include "disjoint_indices.hpp"
 #include "even_and_odd.hpp"
 #include "remainders.hpp"
+#include "trial_division.hpp"
 #include "whole_program.hpp"
 
 namespace pond_passes {
@@ -25,6 +26,9 @@ void add_passes(llvm::PassBuilder& builder) {
     passes.addPass(OfferVectorRemainders());
     passes.addPass(llvm::LoopVectorizePass());
     passes.addPass(ExpandRemainders());
+  });
+  builder.registerVectorizerEndEPCallback([](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) {
+    passes.addPass(SkipTrialDivisions());
   });
   builder.registerOptimizerLastEPCallback(
       [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {

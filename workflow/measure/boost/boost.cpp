@@ -21,7 +21,7 @@ namespace {
 
 constexpr int64_t budget_parts_per_stress = 12;
 constexpr double assumed_ratio = 0.7;  // of the result's time over the original's, for planning
-constexpr double clear_ratio = 0.95;   // enough to write a file without an interval
+constexpr double clear_ratio = 0.95;   // enough to write a file when no interval decides
 
 std::vector<std::string> known_step_names(const std::vector<std::string>& asked,
                                           const std::vector<boosting::Step>& steps) {
@@ -205,11 +205,11 @@ class Booster {
       drop(candidate.step, "its gain was not confirmed against the original on all cases");
   }
 
-  // A slow source may leave too few pairs for an interval. Then the pairs and the judged times must both be
-  // clear.
+  // On a slow or noisy source the budget may end before the interval decides. Then the pairs and the judged
+  // times must both show a clear gain.
   bool has_gained(const Tried& tried) const {
     const auto ratio = tried.meeting.ratio();
-    if (!ratio || ratio->low || tried.meeting.decision == lineage::Decision::failed)
+    if (!ratio || tried.meeting.decision != lineage::Decision::inconclusive)
       return tried.meeting.decision == lineage::Decision::better;
     return ratio->median < clear_ratio &&
            tried.judged.result.time_ns < clear_ratio * judged().time_ns.value_or(0);
@@ -219,7 +219,7 @@ class Booster {
     log::info("comparing the result with the original");
     TryRequest request{judging_, request_.measuring, node_name(boosted_.original.node)};
     request.measuring.budget_ns = std::max<int64_t>(left_ns(), 1);
-    request.keeps_budget = true;
+    request.measures_within_budget = true;
     boosted_.tried = try_source(workspace_, runner_, source, request);
     if (!has_gained(*boosted_.tried)) return false;
     guard_.write(output_, submission_file(workspace_, source, {}));

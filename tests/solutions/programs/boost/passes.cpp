@@ -80,12 +80,41 @@ void check_indices() {
   differences += found != expected;
 }
 
+// Of the factors below a limit, in the order that they are found. `Divisor` is Number, or volatile to keep
+// the loop as it is.
+template <class Number, class Divisor, int Step>
+__attribute__((noinline)) std::uint64_t hash_of_factors(Number n, Number first, Number limit) {
+  std::uint64_t hash = 0;
+  Divisor i = first;
+  for (; i < limit; i = i + Step) {
+    if (n % i != 0) continue;
+    hash = hash * 1'000'003 + i;
+    n /= i;
+  }
+  return hash * 1'000'003 + i + n;
+}
+
+template <class Number, int Step>
+void check_divisor_search() {
+  for (int round = 0; round < 3000; ++round) {
+    const Number first = below(8) == 0 ? (1 << 30) - below(500) : 1 + below(50);
+    const Number limit = first + below(1000);
+    const auto n = static_cast<Number>(any_number() * (below(2) == 0 ? first + below(1000) : 1));
+    differences += hash_of_factors<Number, Number, Step>(n, first, limit) !=
+                   hash_of_factors<Number, volatile Number, Step>(n, first, limit);
+  }
+}
+
 int main() {
   int a = 0, b = 0;
   if (std::scanf("%d%d", &a, &b) != 2) return 1;
   state = a;
   check_divisors<10'007, 65'537, 1'000'003, 998'244'353, 1'000'000'007, 2'147'483'647, 4'294'967'291>();
   check_indices();
+  check_divisor_search<int, 1>();
+  check_divisor_search<unsigned, 2>();
+  check_divisor_search<long, 2>();
+  check_divisor_search<unsigned long, 1>();
   asm volatile("movl $0, written_by_assembly(%%rip)" : : : "memory");
   std::printf("%ld\n", a + b + differences + written_by_assembly);
 }
