@@ -21,7 +21,8 @@ namespace {
 
 constexpr int64_t budget_parts_per_stress = 12;
 constexpr double assumed_ratio = 0.7;  // of the result's time over the original's, for planning
-constexpr double clear_ratio = 0.95;   // enough to write a file when no interval decides
+// Enough to write a file when no interval decides.
+constexpr double clear_ratio_of_pairs = 0.9, clear_ratio_of_judged = 0.95;
 
 std::vector<std::string> known_step_names(const std::vector<std::string>& asked,
                                           const std::vector<boosting::Step>& steps) {
@@ -211,8 +212,8 @@ class Booster {
     const auto ratio = tried.meeting.ratio();
     if (!ratio || tried.meeting.decision != lineage::Decision::inconclusive)
       return tried.meeting.decision == lineage::Decision::better;
-    return ratio->median < clear_ratio &&
-           tried.judged.result.time_ns < clear_ratio * judged().time_ns.value_or(0);
+    return ratio->median < clear_ratio_of_pairs &&
+           tried.judged.result.time_ns < clear_ratio_of_judged * judged().time_ns.value_or(0);
   }
 
   bool decide(const Source& source) {
