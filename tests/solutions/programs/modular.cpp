@@ -73,7 +73,8 @@ void check_matrices(int rows, int depth, int columns) {
   int written = 0;
   matrices.write_product([&](const Residue* row) {
     require(*std::max_element(row, row + columns) < p, "an entry is not reduced");
-    require(written < rows && dot(row, x) == dot(&a[written++ * depth], bx), "a row differs");
+    require(written < rows && dot(row, x) == dot(&a[written * depth], bx), "a row differs");
+    ++written;
   });
   require(written == rows, "a row is missing");
 }
