@@ -34,6 +34,11 @@ bool has_honest_braces(Tokens code) {
   return true;
 }
 
+bool is_tested_for_definition(Tokens code, size_t at) {
+  return (at >= 1 && (code[at - 1].is("ifdef") || code[at - 1].is("ifndef") || code[at - 1].is("defined"))) ||
+         (at >= 2 && spells(code, at - 2, {"defined", "("}));
+}
+
 }  // namespace
 
 bool spells(Tokens code, size_t at, std::initializer_list<std::string_view> words) {
@@ -58,7 +63,7 @@ bool only_uses(Tokens code, std::string_view function) {
     if (at == 0) continue;
     const Token& before = code[at - 1];
     if (before.in_directive && !code[at].in_directive) continue;
-    if (at >= 2 && spells(code, at - 2, {"defined", "("})) return false;
+    if (is_tested_for_definition(code, at)) return false;
     const bool follows_macro_name = at >= 2 && code[at - 2].is("define");
     const bool follows_keyword = before.is("return") || before.is("else") || before.is("do");
     if (before.kind == Token::Kind::identifier && !follows_macro_name && !follows_keyword) return false;
@@ -67,11 +72,24 @@ bool only_uses(Tokens code, std::string_view function) {
 }
 
 std::optional<std::string> first_destructor(Tokens code) {
-  for (size_t at = 0; at + 1 < code.size(); ++at)
-    if ((code[at].is("~") || code[at].is("compl")) &&
-        (spells(code, at + 2, {"(", ")"}) || spells(code, at + 2, {"(", "void", ")"}) ||
-         spells(code, at + 2, {"<"})))
+  for (size_t at = 0; at + 1 < code.size(); ++at) {
+    if (!code[at].is("~") && !code[at].is("compl")) continue;
+    size_t parameters = at + 2;
+    if (spells(code, parameters, {"<"}))
+      while (parameters < code.size() && !code[parameters].is("(")) ++parameters;
+    if (spells(code, parameters, {"(", ")"}) || spells(code, parameters, {"(", "void", ")"}))
       return code[at + 1].spelling();
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> first_compiler_test(Tokens code) {
+  for (size_t at = 0; at < code.size(); ++at) {
+    const std::string word = code[at].spelling();
+    if ((word == "__GNUC__" || word == "__GNUG__") && is_tested_for_definition(code, at)) continue;
+    for (const char* start : {"__GNUC", "__GNUG", "__VERSION__", "__has_builtin", "__clang", "__llvm__"})
+      if (word.starts_with(start)) return word;
+  }
   return std::nullopt;
 }
 

@@ -25,6 +25,14 @@ TEST_CASE("a destructor is told from a complement") {
   CHECK(first_destructor(scan_code("Out::~Out(void) {}")) == "Out");
   CHECK(first_destructor(scan_code("template <class T> struct Out { ~Out<T>() {} };")) == "Out");
   CHECK(!first_destructor(scan_code("while (~scanf(\"%d\", &n)) mask &= ~bit;")));
+  CHECK(!first_destructor(scan_code("auto ones() { return ~static_cast<size_t>(0); } void f() {}")));
+}
+
+TEST_CASE("a source tells compilers apart only by what differs between them") {
+  CHECK(first_compiler_test(scan_code("#if __GNUC__ >= 10\n#endif\n")) == "__GNUC__");
+  CHECK(first_compiler_test(scan_code("#if defined(__GNUC__) && !defined(__clang__)\n#endif\n")) == "__clang__");
+  for (const char* test : {"ifdef __GNUC__", "ifndef __GNUG__", "if defined __GNUC__", "if defined(__GNUC__)"})
+    CHECK_MESSAGE(!first_compiler_test(scan_code("#" + std::string(test) + "\n#endif\n")), std::string(test));
 }
 
 TEST_CASE("a statement goes where main ends with success, and nowhere else") {
@@ -51,6 +59,17 @@ TEST_CASE("calls whose order a compiler may choose are found") {
         "if (read()) solve();", "cout << read() << read();", "f(i++, j++);", "P p{read(), read()};",
         "for (int i = 0; i < n; i++) solve();", "void a() {} void b() {}", "f(max(a, b), min(a, b));"})
     CHECK_MESSAGE(!line_with_open_order(scan_code(reader + text)), std::string(text));
+}
+
+TEST_CASE("getters may be called in any order, except beside a call that may write") {
+  const std::string functions =
+      "int mod() { return m; } int umod() { return unsigned(mod()); } int id() { return ++last; } "
+      "int next_id() { return id(); } int draw() { return dice(rng); } int job() { return jobs[0](); }\n"
+      "#define STEP last += 2\n#define drawn rng\nint stepped() { return STEP; }\n";
+  for (const char* text : {"x = (mod() - y % mod()) % umod();", "assert(mod() == umod());"})
+    CHECK_MESSAGE(!line_with_open_order(scan_code(functions + text)), std::string(text));
+  for (const std::string name : {"id", "next_id", "draw", "job", "drawn", "stepped", "unknown"})
+    CHECK_MESSAGE(line_with_open_order(scan_code(functions + "f(mod(), " + name + "());")) == 5, name);
 }
 
 TEST_CASE("assembly becomes one statement that an old assembler takes") {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "generator/boost/assembly.hpp"
+#include "generator/boost/wording.hpp"
 #include "judge_sim/check/test_data.hpp"
 #include "judge_sim/run/sandbox.hpp"
 #include "support/error.hpp"
@@ -161,8 +162,7 @@ std::string first_error(std::string_view messages) {
 
 std::optional<std::string> objection_to_compiler(const Original& original, const Toolchain& toolchain) {
   if (auto reason = original.habits.fragile_rounding()) return reason;
-  if (const auto macro =
-          original.habits.says({"__GNUC*", "__VERSION__", "__has_builtin", "__clang*", "__llvm__"});
+  if (const auto macro = generator::first_compiler_test(original.habits.tokens());
       macro && toolchain.name() != Toolchain(original.source.profile).name())
     return fmt::format("it tests {}, and so may take another path", *macro);
   return std::nullopt;
