@@ -92,6 +92,22 @@ TEST_CASE("a budget too short for an interval still gives the file, but no new b
   CHECK(work.best() == boosted.original.node);
 }
 
+TEST_CASE("without any budget, the steps that promise much are tried until one is kept") {
+  FakeBoosting work;
+  const std::string spec = work.file("main", fake_source({1000, 900, 800, 700}));
+  BoostRequest request{.spec = spec, .source = work.options(), .output = work.output};
+  request.measuring.budget_ns = 1;
+  constexpr auto much = boosting::Promise::much;
+  const Boosted boosted = boost_source(work.workspace, work.runner, request,
+                                       {{"worse", "", 1, become_fake<2000>, much},
+                                        {"unlikely", "", 1, become_fake<100>},
+                                        {"half", "", 1, become_fake<500>, much},
+                                        {"quarter", "", 1, become_fake<250>, much}});
+  CHECK(boosted.steps[1].reason == "the budget has no room for it");
+  CHECK(boosted.steps[3].reason == "the budget has no room for it");
+  CHECK_CONTAINS(read_file(work.output), "{500}");
+}
+
 TEST_CASE("no case both trains a profile and times it") {
   Problem problem;
   std::vector<CaseResult> judged;

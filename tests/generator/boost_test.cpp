@@ -30,8 +30,10 @@ TEST_CASE("a destructor is told from a complement") {
 
 TEST_CASE("a source tells compilers apart only by what differs between them") {
   CHECK(first_compiler_test(scan_code("#if __GNUC__ >= 10\n#endif\n")) == "__GNUC__");
-  CHECK(first_compiler_test(scan_code("#if defined(__GNUC__) && !defined(__clang__)\n#endif\n")) == "__clang__");
-  for (const char* test : {"ifdef __GNUC__", "ifndef __GNUG__", "if defined __GNUC__", "if defined(__GNUC__)"})
+  CHECK(first_compiler_test(scan_code("#if defined(__GNUC__) && !defined(__clang__)\n#endif\n")) ==
+        "__clang__");
+  for (const char* test :
+       {"ifdef __GNUC__", "ifndef __GNUG__", "if defined __GNUC__", "if defined(__GNUC__)"})
     CHECK_MESSAGE(!first_compiler_test(scan_code("#" + std::string(test) + "\n#endif\n")), std::string(test));
 }
 

@@ -98,9 +98,11 @@ class StepRace {
     return left;
   }
 
-  // A step leaves room for the later ones that promise more.
+  // A step leaves room for the later ones that promise more. Where judging alone passes the budget, the wait
+  // should not be for nothing.
   bool can_afford(size_t index) const {
     const Step& step = plan_.steps[index];
+    if (plan_.budget_ns <= 0 && raced_.candidates.empty() && step.promise == Promise::much) return true;
     std::vector<Step> ahead = steps_after(index);
     std::erase_if(ahead, [&](const Step& later) { return later.promise <= step.promise; });
     return compiling_ns_ == 0 || first_look_ns(step) <= left_after_first_looks_ns(ahead);

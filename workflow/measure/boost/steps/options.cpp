@@ -9,7 +9,7 @@ namespace pond::boosting {
 namespace {
 
 Proposal with_pragma(const Original& original, Draft draft, std::string_view pragma) {
-  if (!draft.assembly.empty()) return Declined{"the assembly of " + draft.compiler + " takes its place"};
+  if (!draft.assembly.empty()) return Declined{"a pragma cannot change another compiler's assembly"};
   if (const auto reason = original.habits.fragile_rounding()) return Declined{*reason};
   if (draft.pragmas.empty()) draft.pragmas = "#pragma GCC optimize(\"fp-contract=off\")\n";
   draft.pragmas += fmt::format("#pragma GCC {}\n", pragma);
