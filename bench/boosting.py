@@ -12,6 +12,7 @@ from common import ROOT, heading, pond, row, scratch_workspace
 
 SEED = 31
 REFERENCE_SOLUTIONS = 40
+OTHER_SOLUTIONS = 20
 PLAIN_SOLUTIONS = ["1001a/portable", "1002/portable", "mmmd1k/portable", "1001/portable", "mmmf4k/portable"]
 
 Entry = tuple[str, list[str | Path]]  # a name, and the arguments that say what to boost
@@ -49,8 +50,10 @@ def entries(part: str, clone: Path, quick: bool) -> list[Entry]:
         return folder.name, [source, "-p", folder, *headers, *(two_large_cases(folder) if quick else [])]
 
     folders = problem_folders(clone)
-    if part == "reference":
+    if part in ("reference", "others"):
         drawn = random.Random(SEED).sample(folders, REFERENCE_SOLUTIONS)
+        if part == "others":
+            drawn = random.Random(SEED).sample([each for each in folders if each not in drawn], OTHER_SOLUTIONS)
         return [on(folder, folder / "sol/correct.cpp") for folder in drawn]
     if part == "streams":
         by_name = {folder.name: folder for folder in folders}
@@ -76,7 +79,7 @@ def report(name: str, boosted: Any) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to pond boost.", allow_abbrev=False)
-    parser.add_argument("part", choices=["reference", "streams", "plain", "defaults"])
+    parser.add_argument("part", choices=["reference", "others", "streams", "plain", "defaults"])
     parser.add_argument("clone", type=Path, help="of yosupo06/library-checker-problems")
     parser.add_argument("--quick", action="store_true", help="two large cases of each Library Checker problem")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="these problems of the part")
@@ -89,7 +92,7 @@ def main() -> None:
             if arguments.only and name not in arguments.only:
                 continue
             boosted = pond("boost", *source, "-o", "boosted.cpp", *flags)
-            if arguments.part == "reference" and boosted["original"]["verdict"] == "Compile Error":
+            if boosted["original"]["verdict"] == "Compile Error":
                 boosted = pond("boost", *source, "-o", "boosted.cpp", *flags, "--lang", "cpp17")  # as its problem builds it
             gains.append(report(name, boosted))
     print(f"\nGeometric mean of {len(gains)}: {statistics.geometric_mean(gains):.2f}")

@@ -57,9 +57,10 @@ Names with_users(Names names, const Bodies& bodies) {
 }
 
 Names names_with_effects(const Bodies& bodies) {
-  return with_users({"scanf", "fscanf", "getchar", "getchar_unlocked", "getc", "fgetc", "fread", "read", "cin",
-                     "printf", "putchar", "putchar_unlocked", "puts", "fwrite", "write", "cout", "rand"},
-                    bodies);
+  return with_users(
+      {"scanf", "fscanf", "getchar", "getchar_unlocked", "getc", "fgetc", "fread", "read", "cin", "printf",
+       "putchar", "putchar_unlocked", "puts", "fwrite", "write", "cout", "rand"},
+      bodies);
 }
 
 // Functions such as `int mod() { return m; }`, which assign nothing and call only their like.
@@ -67,7 +68,8 @@ Names names_of_getters(const Bodies& bodies) {
   Names getters{"size", "int", "unsigned", "long", "static_cast", "sizeof"};
   for (const auto& [name, body] : bodies)
     if (body.front().is("{")) getters.insert(name);
-  Names writers{"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--", "new", "delete"};
+  Names writers{
+      "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--", "new", "delete"};
   for (const auto& [name, body] : bodies)
     for (size_t at = 0; at < body.size(); ++at) {
       const auto callee = callee_before(body, at);
@@ -107,7 +109,8 @@ struct BracketLevel {
 
   // Returns whether the order of this call and an earlier one may matter.
   bool meet_call(Access call) {
-    const bool clashes = std::min(call, unordered) != Access::none && std::max(call, unordered) == Access::writes;
+    const bool clashes =
+        std::min(call, unordered) != Access::none && std::max(call, unordered) == Access::writes;
     unordered = std::max(unordered, call);
     access = std::max(access, call);
     return clashes;

@@ -24,8 +24,8 @@ bool only_uses(Tokens code, std::string_view function);
 // The class of the first destructor that the source declares.
 std::optional<std::string> first_destructor(Tokens code);
 
-// The first macro by which the source could tell clang, or another gcc, from the judge's compiler. All of them
-// define __GNUC__, so only its value counts.
+// The first macro by which the source could tell clang, or another gcc, from the judge's compiler. All of
+// them define __GNUC__, so only its value counts.
 std::optional<std::string> first_compiler_test(Tokens code);
 
 // The text with `statement` where main ends with success: in place of its last `return 0;`, and before its
