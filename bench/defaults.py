@@ -1,9 +1,26 @@
 """Checks that no variant of a bundled problem is faster than its default."""
 
+import sys
+from typing import Any
+
 from common import heading, pond, row
 
 MARGIN = 0.98  # a variant that shares the default's code can differ by this much through its layout alone
+LONGER_BUDGETS = ("30s", "2min")  # for a variant so slow that no round fits
 LESS_EXACT = {"mmmf4k/aggregated"}  # these buy their speed with a greater chance of a wrong answer
+
+
+def faults_in(compared: Any) -> list[str]:
+    return [side["verdict"] for side in (compared["a"], compared["b"]) if side["verdict"] not in ("Accepted", None)]
+
+
+def timed_comparison(default: str, variant: str, budget: str) -> Any:
+    """One that has a ratio, unless a side fails."""
+    for each in (budget, *LONGER_BUDGETS):
+        compared = pond("compare", default, variant, "--budget", each)
+        if compared["ratio"] is not None or faults_in(compared):
+            return compared
+    sys.exit(f"no round of {variant} fits in {LONGER_BUDGETS[-1]}")
 
 
 def faster_variants(problems: set[str], budget: str) -> list[str]:
@@ -17,10 +34,9 @@ def faster_variants(problems: set[str], budget: str) -> list[str]:
             if variant["name"] == problem["default_variant"]:
                 continue
             source = f"{problem['id']}/{variant['name']}"
-            compared = pond("compare", problem["id"], source, "--budget", budget)
+            compared = timed_comparison(problem["id"], source, budget)
             if compared["ratio"] is None:
-                faults = [side["verdict"] for side in (compared["a"], compared["b"]) if side["verdict"] != "Accepted"]
-                row(f"`{source}`", "", "", f"not timed: {', '.join(faults) or 'no round fitted the budget'}")
+                row(f"`{source}`", "", "", f"not timed: {', '.join(faults_in(compared))}")
                 continue
             interval = "" if compared["low"] is None else f"{compared['low']:.3f} to {compared['high']:.3f}"
             row(f"`{source}`", f"{compared['ratio']:.3f}", interval, compared["result"])
