@@ -85,7 +85,7 @@ std::optional<std::string> first_destructor(Tokens code) {
 
 std::optional<std::string> first_compiler_test(Tokens code) {
   for (size_t at = 0; at < code.size(); ++at) {
-    const std::string word = code[at].spelling();
+    std::string word = code[at].spelling();
     if ((word == "__GNUC__" || word == "__GNUG__") && is_tested_for_definition(code, at)) continue;
     for (const char* start : {"__GNUC", "__GNUG", "__VERSION__", "__has_builtin", "__clang", "__llvm__"})
       if (word.starts_with(start)) return word;

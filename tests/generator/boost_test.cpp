@@ -70,8 +70,10 @@ TEST_CASE("getters may be called in any order, except beside a call that may wri
       "#define STEP last += 2\n#define drawn rng\nint stepped() { return STEP; }\n";
   for (const char* text : {"x = (mod() - y % mod()) % umod();", "assert(mod() == umod());"})
     CHECK_MESSAGE(!line_with_open_order(scan_code(functions + text)), std::string(text));
-  for (const std::string name : {"id", "next_id", "draw", "job", "drawn", "stepped", "unknown"})
-    CHECK_MESSAGE(line_with_open_order(scan_code(functions + "f(mod(), " + name + "());")) == 5, name);
+  const std::string call = functions + "f(mod(), ";
+  for (const char* rest :
+       {"id());", "next_id());", "draw());", "job());", "drawn());", "stepped());", "unknown());"})
+    CHECK_MESSAGE(line_with_open_order(scan_code(call + rest)) == 5, std::string(rest));
 }
 
 TEST_CASE("assembly becomes one statement that an old assembler takes") {
