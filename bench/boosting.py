@@ -92,7 +92,7 @@ def main() -> None:
             if arguments.only and name not in arguments.only:
                 continue
             boosted = pond("boost", *source, "-o", "boosted.cpp", *flags)
-            if boosted["original"]["verdict"] == "Compile Error":
+            if arguments.part in ("reference", "others") and boosted["original"]["verdict"] == "Compile Error":
                 boosted = pond("boost", *source, "-o", "boosted.cpp", *flags, "--lang", "cpp17")  # as its problem builds it
             gains.append(report(name, boosted))
     print(f"\nGeometric mean of {len(gains)}: {statistics.geometric_mean(gains):.2f}")

@@ -8,10 +8,10 @@
 
 namespace pond::generator {
 
-// The first line on which that order may matter. It has two calls with effects and nothing that orders them,
-// or it names a variable twice among arguments and steps it with ++ or --. A call is taken to have an effect
-// if it is of no member and has no arguments, or if it may lead to input, output or rand(). Two calls of
-// functions that plainly only read do not count.
+// The first line on which that order may matter. It has two calls that touch shared state, of which one may
+// write, and nothing that orders them. Or it names a variable twice among arguments and steps it with ++ or
+// --. A call is taken to write if effects.hpp says so, or if it is of no member, has no arguments and is no
+// getter.
 std::optional<int> line_with_open_order(Tokens code);
 
 }  // namespace pond::generator

@@ -35,11 +35,15 @@ bool has_honest_braces(Tokens code) {
 }
 
 bool is_tested_for_definition(Tokens code, size_t at) {
-  return (at >= 1 && (code[at - 1].is("ifdef") || code[at - 1].is("ifndef") || code[at - 1].is("defined"))) ||
+  return (at >= 1 && is_one_of(code[at - 1], {"ifdef", "ifndef", "defined"})) ||
          (at >= 2 && spells(code, at - 2, {"defined", "("}));
 }
 
 }  // namespace
+
+bool is_one_of(const Token& token, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, token.text) > 0;
+}
 
 bool spells(Tokens code, size_t at, std::initializer_list<std::string_view> words) {
   return at + words.size() <= code.size() &&
@@ -53,6 +57,18 @@ size_t closing_of(Tokens code, size_t at, std::string_view opening, std::string_
     if (code[at].is(closing) && --depth == 0) break;
   }
   return at;
+}
+
+std::optional<size_t> callee_before(Tokens code, size_t at) {
+  if (at == 0 || !code[at].is("(")) return std::nullopt;
+  size_t name = at - 1;
+  if (code[name].is(">")) {
+    while (name > 0 && !is_one_of(code[name], {"<", "(", ")", ";"})) --name;
+    if (name == 0 || !code[name].is("<")) return std::nullopt;
+    --name;
+  }
+  const bool is_keyword = is_one_of(code[name], {"if", "for", "while", "switch", "return", "constexpr"});
+  return code[name].kind == Token::Kind::identifier && !is_keyword ? std::optional(name) : std::nullopt;
 }
 
 bool only_uses(Tokens code, std::string_view function) {
@@ -72,14 +88,12 @@ bool only_uses(Tokens code, std::string_view function) {
 }
 
 std::optional<std::string> first_destructor(Tokens code) {
-  for (size_t at = 0; at + 1 < code.size(); ++at) {
-    if (!code[at].is("~") && !code[at].is("compl")) continue;
-    size_t parameters = at + 2;
-    if (spells(code, parameters, {"<"}))
-      while (parameters < code.size() && !code[parameters].is("(")) ++parameters;
-    if (spells(code, parameters, {"(", ")"}) || spells(code, parameters, {"(", "void", ")"}))
+  for (size_t at = 0; at + 1 < code.size(); ++at)
+    if (is_one_of(code[at], {"~", "compl"}) &&
+        !is_one_of(code[at + 1], {"static_cast", "reinterpret_cast"}) &&
+        (spells(code, at + 2, {"(", ")"}) || spells(code, at + 2, {"(", "void", ")"}) ||
+         spells(code, at + 2, {"<"})))
       return code[at + 1].spelling();
-  }
   return std::nullopt;
 }
 
@@ -87,8 +101,8 @@ std::optional<std::string> first_compiler_test(Tokens code) {
   for (size_t at = 0; at < code.size(); ++at) {
     std::string word = code[at].spelling();
     if ((word == "__GNUC__" || word == "__GNUG__") && is_tested_for_definition(code, at)) continue;
-    for (const char* start : {"__GNUC", "__GNUG", "__VERSION__", "__has_builtin", "__clang", "__llvm__"})
-      if (word.starts_with(start)) return word;
+    for (const char* start : {"__GNUC", "__GNUG", "__VERSION__", "__has_", "__clang", "__llvm__"})
+      if (word.starts_with(start) && word != "__has_include") return word;
   }
   return std::nullopt;
 }

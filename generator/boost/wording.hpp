@@ -11,11 +11,16 @@
 
 namespace pond::generator {
 
+bool is_one_of(const Token& token, std::initializer_list<std::string_view> words);
+
 // Whether the tokens from `at` on are these.
 bool spells(Tokens code, size_t at, std::initializer_list<std::string_view> words);
 
 // Where the first bracket from `at` on is closed, or the number of tokens.
 size_t closing_of(Tokens code, size_t at, std::string_view opening, std::string_view closing);
+
+// The name of the function that the bracket at `at` calls or defines, past any template arguments.
+std::optional<size_t> callee_before(Tokens code, size_t at);
 
 // Whether a macro may rename this function of the library: the source names it, and neither declares anything
 // of that name nor defines or tests it as a macro.

@@ -232,6 +232,30 @@ TEST_CASE("options that could change a fused sum are not set" *
   CHECK_CONTAINS(fused.answer_of(boosting::unroll_step), "fuses");
 }
 
+Proposal inline_product(const Original&, Draft draft) {
+  draft.prelude += "#define noinline always_inline\n";
+  return draft;
+}
+
+TEST_CASE("a prelude is dropped if it changes what is fused, though no case shows it" *
+          doctest::skip(!missing_features({"fma"}).empty())) {
+  const RealSteps work(R"(#include <stdio.h>
+    __attribute__((noinline)) inline double product(double a, double b) { return a * b; }
+    volatile double one = 1;
+    int main() { int a, b; scanf("%d%d", &a, &b); printf("%d\n", int(product(a, one) + b)); })");
+  LocalRunner runner(work.workspace);
+  BoostRequest request{
+      .spec = work / "main.cpp", .source = {.problem = work / "p"}, .output = work / "fast.cpp"};
+  request.measuring.budget_ns = 1;
+  const Boosted boosted = boost_source(work.workspace, runner, request, {{"inline", "", 1, inline_product}});
+  CHECK(boosted.steps.at(0).reason == "it changes which floating-point operations are fused");
+
+  const RealSteps fused(R"(#include <stdio.h>
+    int main() { double a, b; scanf("%lf%lf", &a, &b); printf("%d\n", int(a * b + a)); })");
+  const Source with_io = fused.source_after({boosting::io_step});
+  CHECK(fused.habits.fuses_like(boosting::Habits(builder_for(fused.workspace, with_io), with_io)));
+}
+
 TEST_CASE("C is boosted, and keeps its flushes on an interactive problem") {
   RealSteps steps(
       "\xEF\xBB\xBF#include <stdio.h>\r\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b);\r\n"

@@ -32,8 +32,9 @@ TEST_CASE("a source tells compilers apart only by what differs between them") {
   CHECK(first_compiler_test(scan_code("#if __GNUC__ >= 10\n#endif\n")) == "__GNUC__");
   CHECK(first_compiler_test(scan_code("#if defined(__GNUC__) && !defined(__clang__)\n#endif\n")) ==
         "__clang__");
-  for (const char* test :
-       {"ifdef __GNUC__", "ifndef __GNUG__", "if defined __GNUC__", "if defined(__GNUC__)"})
+  CHECK(first_compiler_test(scan_code("#if __has_attribute(musttail)\n#endif\n")) == "__has_attribute");
+  for (const char* test : {"if __has_include(<vector>)", "ifdef __GNUC__", "ifndef __GNUG__",
+                           "if defined __GNUC__", "if defined(__GNUC__)"})
     CHECK_MESSAGE(!first_compiler_test(scan_code("#" + std::string(test) + "\n#endif\n")), std::string(test));
 }
 
@@ -74,6 +75,32 @@ TEST_CASE("getters may be called in any order, except beside a call that may wri
   for (const char* rest :
        {"id());", "next_id());", "draw());", "job());", "drawn());", "stepped());", "unknown());"})
     CHECK_MESSAGE(line_with_open_order(scan_code(call + rest)) == 5, std::string(rest));
+}
+
+TEST_CASE("a function that reads through an operator, or calls a pointer, is no getter") {
+  for (const char* text : {"int get() { int x; in >> x; return x; }", "int get() { return (*next)(); }",
+                           "int get() { Token token; return token.value; }"})
+    CHECK_MESSAGE(line_with_open_order(scan_code(text + std::string("\nf(get(), get());"))) == 2,
+                  std::string(text));
+}
+
+TEST_CASE("calls with arguments clash if they step a variable that they share") {
+  const auto line_after = [](std::string text) {
+    return line_with_open_order(scan_code(text += "\nf(get(1), get(2));"));
+  };
+  for (const char* text :
+       {"int get(int v) { value[++count] = v; return count; }",
+        "int get(int n) { static int id; return id += n; }",
+        "int get(int n) { seed = seed * 3 + 1; return seed % n; }", "int get(int& at) { return text[at++]; }",
+        "auto get = [&](int v) { return last++; };",
+        "int node(int) { return ++n; } int get(int v) { return node(v); }",
+        "mt19937 rng; int get(int n) { return rng() % n; }", "uniform_int_distribution<int> get;"})
+    CHECK_MESSAGE(line_after(text) == 2, std::string(text));
+  for (const char* text :
+       {"int get(int n) { int sum = 0; for (int i = 0; i < n; ++i) sum += i; return sum; }",
+        "Z get(int e) { Z result(1), x(2); for (; e; --e) result *= x, x *= x; return result; }",
+        "V get(int k) { vector<int> v(k); for (auto& x : v) x += k; return v; }"})
+    CHECK_MESSAGE(!line_after(text), std::string(text));
 }
 
 TEST_CASE("assembly becomes one statement that an old assembler takes") {

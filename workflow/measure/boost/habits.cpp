@@ -9,6 +9,10 @@
 namespace pond::boosting {
 namespace {
 
+const Patterns real_arithmetic{"adds*", "addp*",  "subs*",  "subp*", "muls*", "mulp*", "divs*", "divp*",
+                               "vadd*", "vsub*",  "vmul*",  "vdiv*", "vf*",   "fadd*", "fsub*", "fmul*",
+                               "fdiv*", "fmadd*", "fmsub*", "fnm*",  "fmla*", "fmls*"};
+
 bool matches_pattern(std::string_view name, std::string_view pattern) {
   const bool any_start = pattern.starts_with('*');
   const bool any_end = pattern.ends_with('*');
@@ -54,7 +58,13 @@ Habits::Habits(const Builder& builder, const Code& code) : tokens_(scan_code(cod
   defined_ = symbols_in(object.file(), "--defined-only");
   for (const Token& token : tokens_) words_.insert(token.spelling());
   const auto instructions = disassemble(object.file());
-  for (const Instruction& instruction : instructions) mnemonics_.emplace(instruction.mnemonic());
+  for (const Instruction& instruction : instructions) {
+    std::string mnemonic(instruction.mnemonic());
+    mnemonics_.insert(mnemonic);
+    // In "vfmadd231sd" the digits only say which register is overwritten.
+    std::erase_if(mnemonic, [](char letter) { return letter >= '1' && letter <= '3'; });
+    if (first_match({mnemonic}, real_arithmetic)) ++real_operations_[mnemonic];
+  }
   if (!executes({"vfm*", "vfnm*", "fmadd*", "fmsub*", "fnm*", "fmla*", "fmls*"})) return;
   const Compiled unfused = builder.compile(code, {"-c", "-ffp-contract=off"});
   has_contractions_ = !unfused.entry || !std::ranges::equal(instructions, disassemble(unfused.file()), {},
@@ -80,12 +90,8 @@ std::optional<std::string> Habits::concurrency() const {
 
 std::optional<std::string> Habits::fragile_rounding() const {
   if (has_contractions_) return "the judge's compiler fuses some of its floating-point operations";
-  const bool computes_reals =
-      executes({"adds*", "addp*", "subs*", "subp*", "muls*", "mulp*", "divs*", "divp*", "vadd*", "vsub*",
-                "vmul*", "vdiv*", "vf*", "fadd*", "fsub*", "fmul*", "fdiv*"})
-          .has_value();
   if (const auto option = says({"*Ofast*", "*fast-math*", "*unsafe-math*", "*fp-contract*"});
-      option && computes_reals)
+      option && computes_reals())
     return fmt::format("it computes in floating point under {}", *option);
   if (const auto call = uses({"fesetround", "fesetenv"})) return "it calls " + *call;
   // A compiler that can work out one of these does so to the last bit, and the library need not.
@@ -96,6 +102,10 @@ std::optional<std::string> Habits::fragile_rounding() const {
     if (const auto call = uses({function, function + "f", function + "l"}))
       return fmt::format("it calls {}, which a compiler may work out more exactly than the library", *call);
   return std::nullopt;
+}
+
+bool Habits::fuses_like(const Habits& other) const {
+  return (!has_contractions_ && !other.has_contractions_) || real_operations_ == other.real_operations_;
 }
 
 bool Habits::depends_on_chance() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -35,12 +36,18 @@ class Habits {
   std::optional<std::string> concurrency() const;       // threads, signal handlers or processes
   std::optional<std::string> fragile_rounding() const;  // that other options or compilers could change
 
+  bool computes_reals() const { return !real_operations_.empty(); }
+  // Whether the compiler has fused nothing in either, or each has as many floating-point operations of each
+  // kind.
+  bool fuses_like(const Habits& other) const;
+
   bool depends_on_chance() const;  // or on the clock
 
  private:
   std::vector<Token> tokens_;
   std::set<std::string> used_, defined_, mnemonics_, words_;
-  bool has_contractions_ = false;  // the compiler has fused a multiplication and an addition
+  std::map<std::string, int> real_operations_;  // how many there are of each mnemonic
+  bool has_contractions_ = false;               // the compiler has fused a multiplication and an addition
 };
 
 }  // namespace pond::boosting

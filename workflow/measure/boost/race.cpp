@@ -11,6 +11,7 @@
 #include "support/text.hpp"
 #include "workflow/measure/boost/recompile.hpp"
 #include "workflow/measure/compare.hpp"
+#include "workspace/build.hpp"
 
 namespace pond::boosting {
 namespace {
@@ -137,6 +138,7 @@ class StepRace {
     if (step.compilations == 1 || compiling_ns_ == 0)
       compiling_ns_ = std::max({compiling_ns_, watch.elapsed_ns() / step.compilations, int64_t{1}});
     if (built.code_sha256.empty()) return "the judge's compiler refuses it: " + first_error(built.messages);
+    if (changes_fusing(draft, *source)) return "it changes which floating-point operations are fused";
 
     const Compared compared = time_against_leader(rival, index);
     ratio = compared.conclusion.overall;
@@ -146,6 +148,12 @@ class StepRace {
     leaders_cases_ = rivals_cases(compared);
     raced_.candidates.push_back({index, *source});
     return std::nullopt;
+  }
+
+  // A prelude may change what is inlined, and so what is fused. Pragmas and other compilers turn fusing off.
+  bool changes_fusing(const Draft& draft, const Source& source) const {
+    return original_.habits.computes_reals() && draft.pragmas.empty() && draft.assembly.empty() &&
+           !original_.habits.fuses_like(Habits(builder_for(original_.workspace, source), source));
   }
 
   bool changes_output(const Compared& compared) const {

@@ -15,7 +15,8 @@ Number any_dividend(Number divisor) {
   const auto drawn = static_cast<Number>(any_number());
   if (below(2) == 0) return drawn;
   const std::uint64_t multiple = drawn / divisor * divisor;
-  return static_cast<Number>(multiple + below(2) * (divisor / 2) + below(5) - 2);
+  const std::uint64_t near = multiple + below(2) * (divisor / 2);
+  return static_cast<Number>(near + below(5) - 2);
 }
 
 template <class Number, Number Divisor>
@@ -99,7 +100,8 @@ void check_divisor_search() {
   for (int round = 0; round < 3000; ++round) {
     const Number first = below(8) == 0 ? (1 << 30) - below(500) : 1 + below(50);
     const Number limit = first + below(1000);
-    const auto n = static_cast<Number>(any_number() * (below(2) == 0 ? first + below(1000) : 1));
+    const auto factor = below(2) == 0 ? first + below(1000) : 1;
+    const auto n = static_cast<Number>(any_number() * factor);
     differences += hash_of_factors<Number, Number, Step>(n, first, limit) !=
                    hash_of_factors<Number, volatile Number, Step>(n, first, limit);
   }
