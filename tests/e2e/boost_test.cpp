@@ -338,6 +338,11 @@ TEST_CASE("pond boost exits with 1 and names no file if it keeps no step") {
   CHECK(reply.json()["steps"].items().at(0)["reason"].text() == "it was skipped on request");
   CHECK(!fs::exists(work / "main.boosted.cpp"));
   CHECK(work.pond({"boost", "main.cpp", "-p", "p", "--skip", "fast-math"}).code == 2);
+  for (const char* flag : {"--define=LOCAL", "--flag=-O1"}) {
+    const Reply refused = work.pond({"boost", "main.cpp", "-p", "p", flag});
+    CHECK(refused.code == 2);
+    CHECK_CONTAINS(refused.err, "the judge gets a file and no flags");
+  }
 }
 
 }  // namespace

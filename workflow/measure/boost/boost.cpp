@@ -67,7 +67,8 @@ class Booster {
   Boosted run(const std::vector<boosting::Step>& steps) {
     const auto skipped = known_step_names(request_.skipped, steps);
     guard_.check(output_);
-    boosting::first_draft(original_);  // which refuses a boosted source
+    boosting::first_draft(original_);                          // which refuses a boosted source
+    submission_file(workspace_, original_, {}, SourceText{});  // and this one that no judge can be sent
     prepare(workspace_, original_, request_.conditions, judging_.runner_choice);
     log::info("judging {}", original_.label);
     boosted_.original = judge_original();
